@@ -1,0 +1,1 @@
+"""Experimental design: which rows a learner starts from and is tested on."""

@@ -1,0 +1,59 @@
+"""Palettes, and the replacement of each pixel by its nearest palette colour."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+SAMPLE_PIXELS = 50_000
+PIXELS_PER_BLOCK = 8192
+LUMA = np.array([299, 587, 114])
+
+
+def sample_pixels(
+    pictures: Iterable[np.ndarray], count: int, rng: np.random.Generator
+) -> np.ndarray:
+    """An equal share of pixels from each of `count` RGB pictures."""
+    share = -(-SAMPLE_PIXELS // count)
+    samples = []
+    for picture in pictures:
+        pixels = picture.reshape(-1, 3)
+        samples.append(pixels[rng.choice(len(pixels), min(share, len(pixels)), replace=False)])
+    return np.concatenate(samples)
+
+
+def kmeans_palette(pixels: np.ndarray, colours: int, rng: np.random.Generator) -> np.ndarray:
+    """Whole RGB values, dark to light. Fewer than `colours` if the pixels have fewer."""
+    from sklearn.cluster import KMeans  # not at the top: quantizing alone should start fast
+
+    distinct, weights = np.unique(pixels, axis=0, return_counts=True)
+    if len(distinct) <= colours:
+        return _by_lightness(distinct)
+    kmeans = KMeans(colours, n_init=1, random_state=rng.integers(2**31))
+    kmeans.fit(distinct.astype(np.float64), sample_weight=weights)
+    return _by_lightness(kmeans.cluster_centers_.round())
+
+
+def uniform_palette() -> np.ndarray:
+    """The centres of a grid of 4 reds, 4 greens and 2 blues."""
+    four, two = [32, 96, 160, 224], [64, 192]
+    return _by_lightness(np.array([(r, g, b) for r in four for g in four for b in two]))
+
+
+def quantize(picture: np.ndarray, palette: np.ndarray) -> np.ndarray:
+    """Each pixel's place in the palette; the darker colour where two are equally near."""
+    # Whole numbers this small are exact in float32, so every machine gets the same answer.
+    colours = palette.astype(np.float32)
+    offsets = (colours**2).sum(axis=1)
+    pixels = picture.reshape(-1, 3)
+    places = np.empty(len(pixels), dtype=np.uint8)
+    for start in range(0, len(pixels), PIXELS_PER_BLOCK):
+        block = slice(start, start + PIXELS_PER_BLOCK)
+        scores = pixels[block].astype(np.float32) @ (-2 * colours.T)
+        scores += offsets
+        places[block] = scores.argmin(axis=1)
+    return places.reshape(picture.shape[:-1])
+
+
+def _by_lightness(colours: np.ndarray) -> np.ndarray:
+    distinct = np.unique(colours.astype(np.uint8), axis=0)
+    return distinct[np.argsort(distinct @ LUMA, kind="stable")]

@@ -1,0 +1,23 @@
+"""Cutting pictures into square tiles."""
+
+import numpy as np
+
+
+def cut(picture: np.ndarray, side: int | str) -> np.ndarray:
+    """The tiles in reading order, without the partial ones at the edges. "whole" gives one."""
+    if isinstance(side, str):
+        return picture[None]
+    rows, columns, channels = picture.shape[0] // side, picture.shape[1] // side, picture.shape[2:]
+    grid = picture[: rows * side, : columns * side].reshape(rows, side, columns, side, *channels)
+    return grid.swapaxes(1, 2).reshape(rows * columns, side, side, *channels)
+
+
+def tile_ids(picture_id: str, shape: tuple[int, ...], side: int | str) -> list[str]:
+    """The picture's id and the pixel position of each tile, in the order of `cut`."""
+    if isinstance(side, str):
+        return [picture_id]
+    return [
+        f"{picture_id}@x{x}y{y}"
+        for y in range(0, shape[0] - side + 1, side)
+        for x in range(0, shape[1] - side + 1, side)
+    ]

@@ -1,0 +1,26 @@
+"""The frame around every script."""
+
+import sys
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+
+from selflabel.errors import InputError
+
+
+@contextmanager
+def logged(path: str) -> Iterator[None]:
+    """Send what the job prints to its log. Errors go to the log and to the terminal."""
+    started = time.perf_counter()
+    with Path(path).open("w", encoding="utf-8") as log, redirect_stdout(log):
+        try:
+            yield
+        except InputError as error:
+            print(f"Error: {error}")
+            sys.exit(f"\nError: {error}\n")
+        except Exception:
+            traceback.print_exc(file=log)
+            raise
+        print(f"Finished in {time.perf_counter() - started:.2f} s.")

@@ -1,0 +1,1 @@
+"""The learning methods. They know nothing of files, conditions or hidden labels."""

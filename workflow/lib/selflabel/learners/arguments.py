@@ -1,0 +1,75 @@
+"""The border between what callers pass to an estimator and what the methods work on."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+
+UNLABELLED = -1
+
+
+def encode_labels(X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted classes, and each row's place among them: -1 for -1 or a missing value."""
+    if y is None:
+        raise ValueError("This estimator requires y to be passed, but the target y is None.")
+    # As objects, so that NumPy doesn't turn the None in ["cat", None] into text.
+    values = column_or_1d(np.asarray(y, dtype=object), warn=True)
+    check_consistent_length(X, values)
+    column = pd.Series(values, dtype=object)
+    known = ~(column.isna() | column.isin([UNLABELLED, str(UNLABELLED), ""])).to_numpy()
+    given = np.array(values[known].tolist())
+    if given.dtype.kind == "U" and not all(isinstance(label, str) for label in values[known]):
+        raise ValueError("y mixes text and numbers. Use one kind, and -1 or None for no label.")
+    if given.size:
+        check_classification_targets(given)
+    classes, places = np.unique(given, return_inverse=True)
+    if len(classes) < 2:
+        raise ValueError(
+            f"y has labels of {len(classes)} class(es), and two are needed. -1 marks an unlabelled "
+            "row, so classes coded as -1 and +1 must be recoded, to 0 and 1 for example."
+        )
+    codes = np.full(len(values), UNLABELLED, dtype=np.intp)
+    codes[known] = places
+    return classes, codes
+
+
+def decode_labels(classes: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """The inverse of `encode_labels`, with -1 for rows that have no label."""
+    choices = classes if classes.dtype.kind in "if" else classes.astype(object)
+    return np.append(choices, np.array([UNLABELLED], dtype=choices.dtype))[codes]
+
+
+def resolve_views(
+    views: Sequence[Any], n_columns: int, names: Sequence[str] | None = None
+) -> list[np.ndarray]:
+    """Each view's column numbers, from numbers, names of a data frame, a slice or a mask."""
+    numbers = pd.Series(np.arange(n_columns), index=names)
+    resolved = []
+    for place, view in enumerate(views):
+        chosen = view if isinstance(view, slice) else np.atleast_1d(np.asarray(view))
+        if not isinstance(chosen, slice) and not chosen.size:
+            chosen = slice(0)
+        by_name = not isinstance(chosen, slice) and chosen.dtype.kind in "OU"
+        try:
+            columns = (numbers.loc if by_name else numbers.iloc)[chosen].to_numpy()
+        except (IndexError, KeyError, TypeError) as error:
+            raise ValueError(f"views[{place}] names columns that X lacks: {error}") from None
+        if not columns.size:
+            raise ValueError(f"views[{place}] has no columns.")
+        resolved.append(columns)
+    if not resolved:
+        raise ValueError("views is empty. Give at least one list of columns, or None.")
+    return resolved
+
+
+def generator_from(random_state: Any) -> np.random.Generator:
+    """A private stream: neither the caller's generator nor NumPy's global one advances."""
+    if random_state is None or isinstance(random_state, int | np.integer):
+        return np.random.default_rng(random_state)
+    if isinstance(random_state, np.random.Generator):
+        return deepcopy(random_state)
+    return np.random.default_rng(deepcopy(check_random_state(random_state)).randint(2**31))

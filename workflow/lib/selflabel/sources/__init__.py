@@ -1,0 +1,1 @@
+"""Where data comes from: pictures, tables, label files, VisTex and the benchmark sets."""

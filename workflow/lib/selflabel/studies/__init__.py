@@ -1,0 +1,1 @@
+"""The experiments. They hold the hidden labels and return long tables."""
