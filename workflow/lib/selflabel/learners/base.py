@@ -1,0 +1,52 @@
+"""What the co-training and the self-training estimator have in common."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from selflabel.learners.arguments import UNLABELLED, decode_labels, encode_labels
+from selflabel.learners.protocol import Labelled
+
+
+class PseudoLabeller(ClassifierMixin, BaseEstimator):
+    """A classifier that grows its own training set. Subclasses add `fit` and `predict_proba`."""
+
+    def predict(self, X: Any) -> np.ndarray:
+        probabilities = self.predict_proba(X)
+        return self.classes_[probabilities.argmax(axis=1)]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _training_data(self, X: Any, y: Any) -> tuple[Any, np.ndarray]:
+        X = validate_data(self, X, accept_sparse="csr")
+        self.classes_, codes = encode_labels(X, y)
+        return X, codes
+
+    def _new_data(self, X: Any) -> Any:
+        check_is_fitted(self, "transduction_")
+        return validate_data(self, X, accept_sparse="csr", reset=False)
+
+    def _record(self, labelled: Labelled, n_rows: int) -> None:
+        codes, self.labeled_iter_ = np.full((2, n_rows), UNLABELLED)
+        codes[labelled.rows], self.labeled_iter_[labelled.rows] = labelled.labels, labelled.rounds
+        self.transduction_ = decode_labels(self.classes_, codes)
+        self.n_iter_ = int(labelled.rounds.max())
+
+
+def shuffled_rows(codes: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """The labelled and the unlabelled rows in random order, so that no tie goes by row order."""
+    order = rng.permutation(len(codes))
+    known = codes[order] != UNLABELLED
+    return order[known], order[~known]
+
+
+def default_knn(labels: np.ndarray) -> KNeighborsClassifier:
+    """Three neighbours, or one if a class has a single row, which could never win such a vote."""
+    return KNeighborsClassifier(3 if np.bincount(labels).min() > 1 else 1)
