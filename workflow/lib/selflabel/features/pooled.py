@@ -1,23 +1,49 @@
 """The features of a whole picture, pooled over its tiles."""
 
 import numpy as np
+from skimage.color import rgb2lab
 
+from selflabel.features.appearance import (
+    GRADIENT_COLUMNS,
+    MOMENT_COLUMNS,
+    PATTERN_COLUMNS,
+    colour_moments,
+    gradient_features,
+    pattern_shares,
+)
 from selflabel.features.correlogram import CORRELOGRAM_COLUMNS, correlogram_features
 from selflabel.features.histogram import histogram_columns, histograms
-from selflabel.features.palette import quantize
+from selflabel.features.palette import LUMA, quantize
 from selflabel.features.tiles import cut
 
 
 def picture_columns(colours: int) -> dict[str, list[str]]:
     """Each view's column names, in the order of `describe_picture`."""
-    return {"correlogram": list(CORRELOGRAM_COLUMNS), "histogram": histogram_columns(colours)}
+    return {
+        "correlogram": list(CORRELOGRAM_COLUMNS),
+        "histogram": histogram_columns(colours),
+        "moments": list(MOMENT_COLUMNS),
+        "gradients": list(GRADIENT_COLUMNS),
+        "patterns": list(PATTERN_COLUMNS),
+    }
 
 
 def describe_picture(picture: np.ndarray, palette: np.ndarray, tile: int | str) -> np.ndarray:
-    """One row of features for an RGB picture. One smaller than the tile counts as one tile."""
+    """One row of features for an RGB picture. One smaller than the tile counts as one tile.
+
+    Shares come as their square roots, so that a rare colour or pattern counts in a distance too.
+    """
     if picture.shape[:2] == (1, 1):
-        picture = np.tile(picture, (2, 2, 1))
-    fits = isinstance(tile, int) and 1 < tile <= min(picture.shape[:2])
-    tiles = cut(quantize(picture, palette), tile if fits else "whole")
-    correlogram = correlogram_features(tiles, len(palette)).mean(axis=0)
-    return np.concatenate([correlogram, np.sqrt(histograms(tiles, len(palette)).mean(axis=0))])
+        picture = np.tile(picture, (2, 2, 1))  # a correlogram needs a pair of pixels
+    fits = not isinstance(tile, str) and 1 < tile <= min(picture.shape[:2])
+    side = tile if fits else "whole"
+    quantized, lab = cut(quantize(picture, palette), side), cut(rgb2lab(picture), side)
+    return np.concatenate(
+        [
+            correlogram_features(quantized, len(palette)).mean(axis=0),
+            np.sqrt(histograms(quantized, len(palette)).mean(axis=0)),
+            colour_moments(lab).mean(axis=0),
+            gradient_features(lab).mean(axis=0),
+            np.sqrt(pattern_shares(picture @ LUMA)),
+        ]
+    )
