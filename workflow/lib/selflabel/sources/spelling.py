@@ -1,5 +1,6 @@
 """One spelling for names that people typed in several ways."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -14,6 +15,11 @@ def unify_labels(labels: Sequence[str]) -> list[str]:
     """Give each class its most frequent spelling (the first among equals), without outer spaces."""
     spelling: dict[str, str] = {}
     for label, _ in Counter(label.strip() for label in labels).most_common():
-        spelling.setdefault(folded(label), label)
-    unified = {label: spelling[folded(label)] for label in set(labels)}
+        spelling.setdefault(_class_key(label), label)
+    unified = {label: spelling[_class_key(label)] for label in set(labels)}
     return [unified[label] for label in labels]
+
+
+def _class_key(label: str) -> str:
+    # pandas writes class 1 as 1.0 in a column with blanks, and people then type 1.
+    return re.sub(r"^(-?\d+)\.0$", r"\1", folded(label))
