@@ -11,7 +11,12 @@ from selflabel.cells import guarded, unguarded
 
 def write_csv(frame: pd.DataFrame, path: str | Path) -> None:
     """UTF-8, without the index. Text that would run as a formula gets a leading apostrophe."""
-    _with_text(frame, guarded).to_csv(path, index=False, encoding="utf-8", lineterminator="\n")
+    frame = _with_text(frame, guarded)
+    text = frame.to_csv(index=False, lineterminator="\n")
+    if "\r" in text:  # Python quotes a carriage return in a cell only if lines end with one.
+        text = frame.to_csv(index=False, lineterminator="\r\n")
+    # Without a byte-order mark, spreadsheets garble accents.
+    Path(path).write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="")
 
 
 def read_csv(path: str | Path, text_columns: Collection[str] = ()) -> pd.DataFrame:
@@ -29,7 +34,7 @@ def read_csv(path: str | Path, text_columns: Collection[str] = ()) -> pd.DataFra
 
 
 def _header(path: str | Path) -> list[str]:
-    with Path(path).open(encoding="utf-8", newline="") as file:
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
         return next(csv.reader(file), [])
 
 

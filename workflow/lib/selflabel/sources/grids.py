@@ -1,11 +1,16 @@
 """Turns a CSV, TSV or workbook file into rows of text cells, and refuses oversized ones."""
 
 import csv
+import fnmatch
 import io
+import logging
+import math
 import re
 import zipfile
+import zlib
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -25,10 +30,11 @@ MAX_CELLS = 20_000_000
 TOP_ROWS = 60  # How far down the header is looked for.
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_LAST_CELL = re.compile(r'dimension ref="\w+:([A-Z]+)(\d+)"')
 _SEPARATORS = "\t;,|"  # Among equals the first wins: commas also turn up inside cells.
 # What spreadsheets save. Among all encodings, a guess from a few accents goes astray.
 _ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("utf_8", "utf_16", "utf_32"),
     *("cp874", "cp932", "gb18030", "cp949", "cp950"),
     *(f"cp{number}" for number in range(1250, 1257)),
 ]
@@ -53,11 +59,13 @@ def read_grid(path: Path, expected: Collection[str]) -> Grid:
     if not path.is_file():
         raise InputError(f"{path}: there is no such file. Check the path.")
     _check_limit(path, path.stat().st_size, MAX_BYTES, "bytes")
+    if not path.stat().st_size:
+        return Grid([], "")
     try:
         if path.suffix.lower() in _WORKBOOKS or zipfile.is_zipfile(path):
             return _read_workbook(path, expected)
         return _read_text(path, expected)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path}: not a readable workbook ({error}). Save it again.") from error
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}. Make it readable.") from error
@@ -69,7 +77,9 @@ def count_expected(cells: Iterable[str], expected: Collection[str]) -> int:
 
 
 def _read_text(path: Path, expected: Collection[str]) -> Grid:
-    decoded = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS).best()
+    readings = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=math.inf)
+    # The ranking is made for prose, and on a table it often puts valid UTF-8 second.
+    decoded = max(readings, key=lambda one: "utf_8" in one.could_be_from_charset, default=None)
     if decoded is None or "\0" in str(decoded):
         raise InputError(f'{path}: not readable as text. Save it as xlsx or as "CSV UTF-8".')
     lines = _lines(str(decoded))
@@ -78,12 +88,16 @@ def _read_text(path: Path, expected: Collection[str]) -> Grid:
         separator = declared[1]
     else:
         separator = max(_SEPARATORS, key=lambda mark: _fit(top, mark, expected))
-    notes = (
-        f"The file is not UTF-8 and was read as {decoded.encoding}. "
-        'If letters look wrong, save it as xlsx or as "CSV UTF-8".',
-    )
     rows = _filled(path, _split(path, lines, separator))
-    return Grid(rows, separator, () if decoded.encoding.startswith("utf") else notes)
+    if any(name.startswith("utf") for name in decoded.could_be_from_charset):
+        return Grid(rows, separator)
+    example = next((cell for row in rows for cell in row.cells if not cell.isascii()), "")
+    note = (
+        f'{path.name} is not UTF-8 and was read as {decoded.encoding}, which gives "{example[:40]}"'
+        '. If that looks wrong, save the file as xlsx or as "CSV UTF-8".'
+    )
+    logging.getLogger(__name__).warning(note)  # A guess, so it must reach the terminal.
+    return Grid(rows, separator, (note,))
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -116,9 +130,7 @@ def _split(path: Path, lines: Iterable[str], separator: str) -> Iterator[Row]:
 
 def _read_workbook(path: Path, expected: Collection[str]) -> Grid:
     if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        _check_limit(path, unpacked, MAX_UNPACKED_BYTES, "bytes when unpacked")
+        _check_archive(path)
     # From bytes, so that the content tells the format whatever the file is called.
     with CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes())) as workbook:
         sheets = {
@@ -131,6 +143,25 @@ def _read_workbook(path: Path, expected: Collection[str]) -> Grid:
         return Grid(next(iter(sheets.values()), []), "")
     name = _table_sheet(path, sheets, expected)
     return Grid(sheets[name], "", (f'Of {len(sheets)} sheets, only "{name}" was read.',))
+
+
+def _check_archive(path: Path) -> None:
+    """The reader holds a sheet's whole rectangle in memory, so look at its size beforehand."""
+    with zipfile.ZipFile(path) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+        _check_limit(path, unpacked, MAX_UNPACKED_BYTES, "bytes when unpacked")
+        for name in fnmatch.filter(archive.namelist(), "xl/worksheets/*.xml"):
+            with archive.open(name) as sheet:
+                corner = _LAST_CELL.search(sheet.read(4096).decode("ascii", "ignore"))
+            if not corner:
+                continue
+            columns = reduce(lambda sum_, letter: sum_ * 26 + ord(letter) - 64, corner[1], 0)
+            # Generous, because the rectangle also counts cells that hold only formatting.
+            if columns * int(corner[2]) > 3 * MAX_CELLS:
+                raise InputError(
+                    f"{path}: a sheet reaches to cell {corner[1]}{corner[2]}, past the limit of "
+                    f"{MAX_CELLS:,} cells. Copy the table, or a part of it, to a new workbook."
+                )
 
 
 def _table_sheet(path: Path, sheets: dict[str, list[Row]], expected: Collection[str]) -> str:

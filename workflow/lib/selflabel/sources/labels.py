@@ -21,6 +21,9 @@ def read_labels(path: str | Path, ids: Sequence[str]) -> dict[str, str]:
     cure = 'The header must name the columns "id" and "label", as in to_label.csv.'
     id_at, label_at = sheet.require("id", cure), sheet.require("label", cure)
     typed, labels = sheet.text(id_at), unify_labels(sheet.text(label_at))
+    if not sheet.separator:  # Our own workbooks hold no guards, so an apostrophe may be the id's.
+        known, raw = set(ids), sheet.columns[id_at]
+        typed = [cell if cell in known else bare for cell, bare in zip(raw, typed, strict=True)]
 
     alike = defaultdict(list)
     for name in map(str, ids):

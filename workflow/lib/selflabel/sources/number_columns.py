@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from itertools import compress
 
 import numpy as np
 
@@ -35,21 +35,22 @@ def read_number_columns(sheet: Sheet, columns: Iterable[int]) -> dict[int, np.nd
 
 
 def _plain(cells: Sequence[str]) -> Readings | None:
-    """The quick road, for a column of bare numbers whose decimal mark is beyond doubt."""
+    """The quick road, for a column of bare numbers with at most one kind of mark."""
     cells = [cell if len(cell) > 4 or not is_missing(cell) else "" for cell in cells]
     text = "\n".join(cells)
-    marks = [mark for mark in ".," if mark in text]
-    if len(marks) > 1 or not _PLAIN.fullmatch(text):
+    if not _PLAIN.fullmatch(text) or ("." in text and "," in text):
         return None
-    stored = all(isinstance(cell, StoredNumber) for cell in cells if cell)
-    if marks and not stored:
-        marked = (cell for cell in cells if marks[0] in cell)
-        if all(map(_MAYBE_THOUSANDS.fullmatch, marked)):
-            return None
-    with suppress(ValueError):
+    mark, other = (",", ".") if "," in text else (".", ",")
+    try:
         values = np.array([float(cell.replace(",", ".") or "nan") for cell in cells])
-        return dict.fromkeys(marks if marks and not stored else ".,", values)
-    return None
+    except ValueError:
+        return None
+    marked = [mark in cell and not isinstance(cell, StoredNumber) for cell in cells]
+    if not all(map(_MAYBE_THOUSANDS.fullmatch, compress(cells, marked))):
+        return {mark: values}
+    as_thousands = values.copy()
+    as_thousands[marked] = np.round(values[marked] * 1000)
+    return {mark: values, other: as_thousands}
 
 
 def _cell_by_cell(sheet: Sheet, column: int) -> Readings | None:
@@ -98,6 +99,6 @@ def _choose(sheet: Sheet, column: int, found: Readings, proven: set[str]) -> np.
     raise sheet.error(
         doubtful[0],
         column,
-        f'"{cell}" could hold decimals or thousands. Save the table as xlsx with real numbers, '
-        "or write the column without thousands separators and with a fourth decimal.",
+        f'"{cell}" could hold decimals or thousands. Remove thousands separators, '
+        "or save the table as xlsx.",
     )

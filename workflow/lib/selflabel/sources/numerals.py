@@ -8,7 +8,7 @@ _MISSING = re.compile(
     re.IGNORECASE,
 )
 _UNIT = re.compile(r"\s*([%$€£¥₹])\s*")
-_SAME_SIGNS = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "’": " ", "'": " "})
+_SAME_SIGNS = str.maketrans("−–－．，\u00a0\u202f\u2009’'", "---.,     ")
 _SPELLINGS = {
     mark: re.compile(
         rf"[+-]?(?=[{mark}]?\d)"

@@ -16,6 +16,7 @@ MAX_PIXELS = 120_000_000
 
 # Pillow knows many more, and would hand a misnamed PostScript file to an outside program.
 _FORMATS = ("JPEG", "PNG", "PPM", "TIFF", "BMP", "GIF", "WEBP", "AVIF")
+_DAMAGE = (OSError, SyntaxError, ValueError, TypeError, EOFError, struct.error)
 _QUARTER_TURNS = (5, 6, 7, 8)  # EXIF orientations that swap height and width
 
 
@@ -25,7 +26,9 @@ def read_picture(path: str | Path, longest_side: int | None = None) -> np.ndarra
         if longest_side:
             scale = longest_side / max(stored.size)
             stored.draft(None, (int(stored.width * scale) + 1, int(stored.height * scale) + 1))
-        ImageOps.exif_transpose(stored, in_place=True)
+        stored.load()
+        with suppress(*_DAMAGE):  # Viewers show a picture whose metadata is damaged.
+            ImageOps.exif_transpose(stored, in_place=True)
         picture = _over_white(_eight_bit(stored))
         if longest_side:
             picture.thumbnail((longest_side, longest_side), Image.Resampling.BOX, reducing_gap=None)
@@ -35,8 +38,10 @@ def read_picture(path: str | Path, longest_side: int | None = None) -> np.ndarra
 def picture_size(path: str | Path) -> tuple[int, int]:
     """Height and width as shown, from the header alone."""
     with _opened(path) as stored:
-        # The base method, because PNG's own decodes every pixel in search of late metadata.
-        orientation = Image.Image.getexif(stored).get(ExifTags.Base.Orientation)
+        orientation = None
+        with suppress(*_DAMAGE):
+            # The base method, because PNG's own decodes every pixel in search of late metadata.
+            orientation = Image.Image.getexif(stored).get(ExifTags.Base.Orientation)
         # Pillow has already turned a TIFF's size.
         turned = orientation in _QUARTER_TURNS and stored.format != "TIFF"
         return (stored.width, stored.height) if turned else (stored.height, stored.width)
@@ -46,14 +51,17 @@ def picture_size(path: str | Path) -> tuple[int, int]:
 def _opened(path: str | Path) -> Iterator[Image.Image]:
     too_large = f"{path}: more than {MAX_PIXELS:,} pixels. Shrink it, or cut it into parts."
     try:
-        # Pillow warns of odd metadata, and of sizes that our own limit allows.
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as stored:
+        with (
+            warnings.catch_warnings(action="ignore"),  # of odd metadata, and sizes that we allow
+            Path(path).open("rb") as file,  # Given a name, Pillow garbles a rotated TIFF.
+            Image.open(file, formats=_FORMATS) as stored,
+        ):
             if stored.width * stored.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             yield stored
     except Image.DecompressionBombError as error:
         raise InputError(too_large) from error
-    except (OSError, SyntaxError, ValueError, EOFError, struct.error) as error:
+    except _DAMAGE as error:
         unknown = isinstance(error, Image.UnidentifiedImageError)
         reason = "no known format" if unknown else getattr(error, "strerror", None) or error
         raise InputError(

@@ -149,7 +149,8 @@ def _is_footer(row: Row, above: Row) -> bool:
         return all(map(is_number, others))
     # A lone phrase is a remark, unless the items' own names are phrases too.
     named_alike = _filled(above) > 1 and " " in "".join(above.cells[place : place + 1])
-    return not others and " " in first and not named_alike
+    is_rule = not any(map(str.isalnum, first))
+    return not others and (is_rule or " " in first and not named_alike)
 
 
 def _refuse_long_rows(path: Path, header: Row, rows: list[Row]) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 
 def folded(name: str) -> str:
-    """What is left of a name without letter case, outer spaces and the way accents are stored."""
-    return unicodedata.normalize("NFC", name.strip().casefold())
+    """What is left of a name without letter case, outer spaces and the way letters are stored."""
+    return unicodedata.normalize("NFKC", name).casefold().strip()
 
 
 def unify_labels(labels: Sequence[str]) -> list[str]:

@@ -35,6 +35,9 @@ def fetch_vistex(folder: Path, source: str, sha256: str) -> str:
     is_url = "://" in source
     if is_url and (folder / ARCHIVE).is_file():
         source, is_url = str(folder / ARCHIVE), False
+    for file in (folder / picture for picture in VISTEX_PICTURES):
+        if file.exists() and not _is_full_size(file.read_bytes()):
+            raise InputError(f"{file}: not a whole {SIDE}x{SIDE} picture. Move it elsewhere.")
     folder.mkdir(parents=True, exist_ok=True)
     # Everything lands in a scratch folder first, so that a failure leaves no half file.
     with TemporaryDirectory(dir=folder, prefix=".incoming-") as name:
@@ -69,6 +72,8 @@ def _extract(copy: Path, source: str, sha256: str, scratch: Path) -> None:
             f"vistex_source={source}: no such file or folder. Name {ARCHIVE}, a folder with "
             f"the pictures, or {VISTEX_URL}."
         )
+    if (copy / ARCHIVE).is_file():
+        copy /= ARCHIVE
     if copy.is_file() and (found := pooch.file_hash(str(copy))) != sha256.strip().lower():
         raise InputError(
             f"{source}: wrong checksum, so the archive is incomplete or not MIT's. Fetch it "
@@ -79,7 +84,7 @@ def _extract(copy: Path, source: str, sha256: str, scratch: Path) -> None:
             if _is_full_size(content):
                 (scratch / name).write_bytes(content)
     except (tarfile.TarError, zlib.error, EOFError, ValueError, OSError) as error:
-        raise InputError(f"{source}: cannot be unpacked ({error}). Use another copy.") from error
+        raise InputError(f"{source}: cannot be unpacked. Use another copy.") from error
     if missing := [name for name in VISTEX_PICTURES if not (scratch / name).exists()]:
         raise InputError(
             f"{source}: lacks {len(missing)} of the {len(VISTEX_PICTURES)} pictures at "
