@@ -1,6 +1,6 @@
 """A classifier that chooses and blends its methods by itself."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,53 +8,99 @@ from scipy.special import softmax
 
 from selflabel.learners.arguments import UNLABELLED, generator_from, resolve_views
 from selflabel.learners.base import PseudoLabeller
-from selflabel.learners.distances import median_squared_distance, squared_distances
-from selflabel.learners.representation import Representation
+from selflabel.learners.blending import can_be_held_out, fit_blend
+from selflabel.learners.candidates import Rows, fit_candidates
+
+ROWS_PER_BLOCK = 2000
+WORTH_NAMING = 0.1  # the least weight of a candidate that the explanation names
 
 
 class AutoClassifier(PseudoLabeller):
-    """Blends kernel models by their leave-one-out loss on the labelled rows."""
+    """Fits models that rest on different assumptions, and blends them by how well they predict.
+
+    In `y`, -1 or a missing value marks an unlabelled row. `views` lists each view's columns; the
+    views count equally, and columns in none are ignored. The default is one view of all columns.
+
+    After `fit`:
+
+    - `transduction_`, `label_distributions_`: every row's label and class probabilities. Given
+      labels stay as given, with probability 1.
+    - `labeled_iter_`: 0 for a given label, 1 for the others.
+    - `choices_`: for each candidate, the heaviest first, its name (`candidate`), its share of the
+      blend (`weight`) and the share of held-out labels it got right (`score`; NaN if none could be
+      held out). Unless the labelled rows are a random sample, a score is no estimate of accuracy.
+    - `explanation_`: the same in sentences.
+    """
 
     def __init__(self, views: Sequence[Any] | None = None, random_state: Any = 0) -> None:
-        self.views, self.random_state = views, random_state
+        self.views = views
+        self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> "AutoClassifier":
         X, codes = self._training_data(X, y)
         rng = generator_from(self.random_state)
-        views = [slice(None)] if self.views is None else self.views
-        names = getattr(self, "feature_names_in_", None)
-        self._representation = Representation(X, resolve_views(views, X.shape[1], names), rng)
-        known = np.flatnonzero(codes != UNLABELLED)
-        rows = rng.permutation(known)[:2000]
-        Z = self._representation.transform(X)
-        self._centres, targets = Z[rows], np.eye(len(self.classes_))[codes[rows]]
-        self._models, losses = [], []
-        for size in (4, 16, 256):
-            gamma = 1 / median_squared_distance(Z[:, :size], rng)
-            part = self._centres[:, :size]
-            kernel = np.exp(-gamma * squared_distances(part, part))
-            inverse = np.linalg.inv(kernel + 0.1 * np.eye(len(rows)))
-            self._models.append((size, gamma, inverse @ targets))
-            losses.append(((inverse @ targets / np.diag(inverse)[:, None]) ** 2).sum())
-        self._weights = softmax(-np.array(losses))
-        self.choices_ = [
-            {"candidate": f"{size} components", "weight": float(weight), "score": float(loss)}
-            for (size, _, _), weight, loss in zip(self._models, self._weights, losses, strict=True)
-        ]
-        self.explanation_ = "Blended kernel models by their leave-one-out loss."
-        self.label_distributions_ = self._probabilities(Z)
-        self.label_distributions_[known] = np.eye(len(self.classes_))[codes[known]]
-        self.transduction_ = self.classes_[self.label_distributions_.argmax(axis=1)]
-        self.labeled_iter_ = (codes == UNLABELLED).astype(int)
+        views = resolve_views(
+            [slice(None)] if self.views is None else self.views,
+            X.shape[1],
+            getattr(self, "feature_names_in_", None),
+        )
+        rows = Rows(codes, rng)
+        self._candidates = fit_candidates(X, codes, rows, views, rng)
+        held_out = np.array([candidate.model.held_out for candidate in self._candidates])
+        mean_scores = sum(block.sum(axis=1) for block in self._scores(X[rows.sample]))
+        self._weights, self._offsets = fit_blend(
+            held_out,
+            mean_scores / len(rows.sample),
+            codes[rows.judges],
+            np.array([candidate.prior for candidate in self._candidates]),
+        )
+        self._label_rows(X, codes)
+        self._explain(held_out, codes[rows.judges])
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        X = self._new_data(X)
-        return self._probabilities(self._representation.transform(X))
+        return self._probabilities(self._new_data(X))
 
-    def _probabilities(self, Z: np.ndarray) -> np.ndarray:
-        scores = sum(
-            weight * np.exp(-gamma * squared_distances(Z[:, :size], self._centres[:, :size])) @ dual
-            for weight, (size, gamma, dual) in zip(self._weights, self._models, strict=True)
-        )
-        return softmax(5 * scores, axis=1)
+    def _scores(self, X: Any) -> Iterator[np.ndarray]:
+        """Candidates × rows × classes, a block of rows at a time."""
+        spaces = {candidate.space for candidate in self._candidates}
+        for start in range(0, X.shape[0], ROWS_PER_BLOCK):
+            block = {space: space.transform(X[start : start + ROWS_PER_BLOCK]) for space in spaces}
+            yield np.array([each.model.scores(block[each.space]) for each in self._candidates])
+
+    def _probabilities(self, X: Any) -> np.ndarray:
+        blended = [np.tensordot(self._weights, block, 1) for block in self._scores(X)]
+        return softmax(np.concatenate(blended) + self._offsets, axis=1)
+
+    def _label_rows(self, X: Any, codes: np.ndarray) -> None:
+        unknown = codes == UNLABELLED
+        self.label_distributions_ = np.eye(len(self.classes_))[codes]
+        if unknown.any():
+            self.label_distributions_[unknown] = self._probabilities(X[unknown])
+        self.transduction_ = self.classes_[self.label_distributions_.argmax(axis=1)]
+        self.labeled_iter_ = unknown.astype(np.intp)
+
+    def _explain(self, held_out: np.ndarray, codes: np.ndarray) -> None:
+        usable = can_be_held_out(codes)
+        right = (held_out.argmax(axis=2) == codes)[:, usable]
+        # A candidate whose scores hardly vary has little say, whatever its weight.
+        says = self._weights * (held_out.std(axis=(1, 2)) + 1e-9 if usable.any() else 1)
+        shares = says / says.sum()
+        sentences = [
+            f"{len(shares)} methods were weighted by how well they predict {usable.sum()} given "
+            "labels that were hidden from them in turn."
+            if usable.any()
+            else "There are too few labels to test the methods on, so they have their default "
+            "weights. Two labels each for two classes would start to change them."
+        ]
+        self.choices_ = []
+        for place in np.argsort(-shares, kind="stable"):
+            candidate, share = self._candidates[place], float(shares[place])
+            score = float(right[place].mean()) if usable.any() else np.nan
+            self.choices_.append({"candidate": candidate.name, "weight": share, "score": score})
+            if round(share, 2) >= WORTH_NAMING:
+                sentences.append(
+                    f'{share:.0%} of the weight goes to "{candidate.name}", '
+                    f"which assumes that {candidate.assumption}."
+                )
+        self.explanation_ = " ".join(sentences)

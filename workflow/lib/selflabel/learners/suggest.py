@@ -10,7 +10,7 @@ from sklearn.utils import check_array
 
 from selflabel.learners.arguments import generator_from, resolve_views
 from selflabel.learners.distances import squared_distances
-from selflabel.learners.representation import Representation
+from selflabel.learners.representation import Components, Scaling
 
 
 def suggest_rows(
@@ -28,6 +28,6 @@ def suggest_rows(
     rows = np.flatnonzero(labels.isna() | labels.isin([-1, "-1", ""]))
     if count >= len(rows):
         return rows
-    Z = Representation(X, columns, rng).transform(X[rows])
+    Z = Components(X, Scaling(X, columns), rng).transform(X[rows])
     centres = KMeans(count, n_init=1, random_state=rng.integers(2**31)).fit(Z).cluster_centers_
     return rows[np.unique(squared_distances(centres, Z).argmin(axis=1))]
