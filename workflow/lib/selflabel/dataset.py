@@ -1,7 +1,8 @@
 """The one shape that pictures and tables both take."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,19 @@ class Dataset:
         """Each row's place in `classes`, or -1 where it has no label."""
         place = {name: code for code, name in enumerate(self.classes)}
         return np.array([place.get(label, -1) for label in self.labels.tolist()], dtype=np.intp)
+
+    @classmethod
+    def unlabelled(
+        cls, ids: list[str], X: np.ndarray, columns: Mapping[str, list[str]], groups: list[str]
+    ) -> "Dataset":
+        """`columns` has the names of each view's columns, in the order of X."""
+        names = [name for view in columns.values() for name in view]
+        views = {view: [names.index(name) for name in own] for view, own in columns.items()}
+        return cls(np.array(ids), X, names, views, np.full(len(ids), ""), np.array(groups))
+
+    def with_labels(self, labels: Mapping[str, str], by_group: bool) -> "Dataset":
+        keys = (self.groups if by_group else self.ids).tolist()
+        return replace(self, labels=np.array([labels.get(key, "") for key in keys]))
 
     def save(self, path: str | Path) -> None:
         about = json.dumps({"columns": self.columns, "views": self.views, "notes": self.notes})

@@ -24,3 +24,9 @@ def logged(path: str) -> Iterator[None]:
             traceback.print_exc(file=log)
             raise
         print(f"Finished in {time.perf_counter() - started:.2f} s.")
+
+
+def tell(message: str) -> None:
+    """For the person at the terminal, as well as for the log."""
+    print(message)
+    print(message, file=sys.stderr)

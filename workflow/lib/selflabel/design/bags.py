@@ -9,7 +9,6 @@ from selflabel.design.conditions import BAGS, bag_needs
 from selflabel.design.seeds import rng_for
 
 TOLERANCE = 1e-9  # 0.1 + 0.2 + 0.3 must count as 0.6
-BAG_SETTINGS = ("typical_from", "untypical_up_to", "smallest_bag", "first_labels", "seed")
 
 
 def fill_bags(

@@ -10,6 +10,7 @@ BAGS = ("typical", "untypical")
 DISTRIBUTIONS = ("matching", "nonmatching")
 LIKE_LEARNERS = ("svm", "knn")
 EVERY = "every"
+EVERY_CONDITION = ".".join([EVERY] * 4)
 MOST_CLASSES = 100
 
 

@@ -14,7 +14,9 @@ ROWS_PER_BLOCK = 256
 TOLERANCE = 1 + 1e-9
 
 
-def typicalness_by_view(views: Mapping[str, np.ndarray], codes: np.ndarray, seed: int) -> np.ndarray:
+def typicalness_by_view(
+    views: Mapping[str, np.ndarray], codes: np.ndarray, seed: int
+) -> np.ndarray:
     """From 0 to 1 within each class and view; rows down, views across."""
     scores = np.empty((len(codes), len(views)))
     for code in np.unique(codes):

@@ -1,5 +1,7 @@
 """Euclidean geometry that all learners share."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 WIDTH_SAMPLE = 1000
@@ -24,6 +26,14 @@ def squared_distances(
     return distances
 
 
+def gaussian_kernel(
+    A: np.ndarray, B: np.ndarray, gamma: float, norms_of_b: np.ndarray | None = None
+) -> np.ndarray:
+    kernel = squared_distances(A, B, norms_of_b)
+    kernel *= -gamma
+    return np.exp(kernel, out=kernel)
+
+
 def median_squared_distance(X: np.ndarray, rng: np.random.Generator) -> float:
     """The median non-zero squared distance in a sample of the rows; 1 if all rows are equal."""
     sample = X[rng.permutation(len(X))[:WIDTH_SAMPLE]]
@@ -33,7 +43,25 @@ def median_squared_distance(X: np.ndarray, rng: np.random.Generator) -> float:
     return float(np.median(nonzero)) if nonzero.size else 1.0
 
 
-def standardised(X: np.ndarray) -> np.ndarray:
-    """Columns with mean 0 and variance 1. A constant column becomes 0."""
-    varies = np.ptp(X, axis=0) > 0
-    return np.where(varies, X - X.mean(axis=0), 0) / np.where(varies, X.std(axis=0), 1)
+def standardised(X: np.ndarray, rows: slice = slice(None)) -> np.ndarray:
+    """Columns with mean 0 and variance 1 over `rows`. A constant column becomes 0."""
+    known = X[rows]
+    varies = np.ptp(known, axis=0) > 0
+    return np.where(varies, X - known.mean(axis=0), 0) / np.where(varies, known.std(axis=0), 1)
+
+
+def on_one_scale(X: np.ndarray, rows: slice = slice(None)) -> np.ndarray:
+    """Standardised, unless the rows are shares that sum to 1, as a histogram's are."""
+    are_shares = X[rows].min() >= 0 and np.allclose(X[rows].sum(axis=1), 1)
+    return X if are_shares else standardised(X, rows)
+
+
+def with_equal_views(
+    X: np.ndarray, views: Sequence[Sequence[int]], rows: slice = slice(None)
+) -> np.ndarray:
+    """Every column on one scale, and every view with the same total variance over `rows`."""
+    scaled = np.zeros_like(X)
+    for columns in views:
+        part = on_one_scale(X[:, columns], rows)
+        scaled[:, columns] = part / (np.sqrt(part[rows].var(axis=0).sum()) or 1)
+    return scaled

@@ -36,3 +36,12 @@ def knn_confidence(
     found = np.isfinite(nearest)
     with np.errstate(divide="ignore"):  # distance 0 ranks first
         return found.sum(axis=1) / nearest.sum(axis=1, where=found)
+
+
+def winners(scores: np.ndarray) -> np.ndarray:
+    """The class with the highest score, the first of equals: `argmax`, which is slow downwards."""
+    best, winner = scores[0], np.zeros(scores.shape[1], dtype=np.intp)
+    for code in range(1, len(scores)):
+        np.maximum(winner, code * (scores[code] > best), out=winner)
+        best = np.maximum(best, scores[code])
+    return winner

@@ -7,7 +7,7 @@ dozen rows it is many times faster, and spares each job an import that outlasts 
 import daqp
 import numpy as np
 
-from selflabel.learners.distances import squared_distances, squared_norms
+from selflabel.learners.distances import gaussian_kernel, squared_norms
 from selflabel.learners.scores import logistic_probabilities, per_class, svm_confidence
 
 RIDGE = 1e-8  # repeated rows would make the kernel matrix singular
@@ -23,9 +23,8 @@ class GaussianSvm:
         self._kernel = np.empty((0, len(X)))  # training rows down, all rows across
 
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> None:
-        new = squared_distances(self.X[rows[len(self._kernel) :]], self.X, self._norms)
-        new *= -self.gamma
-        self._kernel = np.concatenate([self._kernel, np.exp(new, out=new)])
+        new = gaussian_kernel(self.X[rows[len(self._kernel) :]], self.X, self.gamma, self._norms)
+        self._kernel = np.concatenate([self._kernel, new])
         gram = self._kernel[:, rows]
         targets = [1] if self.n_classes == 2 else range(self.n_classes)
         machines = [solve_dual(gram, np.where(labels == code, 1.0, -1), self.C) for code in targets]

@@ -1,0 +1,11 @@
+from selflabel.jobs import logged
+from selflabel.storage import save_json
+from selflabel.studies.ceilings import run_ceilings
+from selflabel.studies.corpus import Corpus
+
+with logged(snakemake.log[0]):
+    corpus = Corpus.load(snakemake.input.corpus)
+    save_json(
+        run_ceilings(corpus, snakemake.wildcards.learner, snakemake.params.settings),
+        snakemake.output[0],
+    )

@@ -1,0 +1,16 @@
+from selflabel.analysis.compare_findings import findings
+from selflabel.analysis.pages import write_report
+from selflabel.analysis.results import read_result, read_results
+from selflabel.jobs import logged
+
+with logged(snakemake.log[0]):
+    tables = read_results(snakemake.input.tables)
+    found = findings(read_result(snakemake.input.runs), tables)
+    write_report(
+        "compare",
+        snakemake.output,
+        snakemake.params,
+        snakemake.input.figures,
+        tables=tables,
+        **found,
+    )

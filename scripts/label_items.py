@@ -1,0 +1,19 @@
+from selflabel.dataset import Dataset
+from selflabel.jobs import logged, tell
+from selflabel.labelling.predicting import label_all
+from selflabel.spreadsheets import write_csv
+from selflabel.storage import save_json
+from selflabel.workbooks import write_xlsx
+
+with logged(snakemake.log[0]):
+    dataset = Dataset.load(snakemake.input[0])
+    tell(
+        f"Learning from {(dataset.labels != '').sum():,} labels among {len(dataset.ids):,} items …"
+    )
+    labels, explanation = label_all(dataset, snakemake.params.method, snakemake.params.settings)
+    tell(explanation)
+    write_csv(labels, snakemake.output.csv)
+    write_xlsx(labels, snakemake.output.xlsx)
+    save_json(
+        {"explanation": explanation, "labels": labels.to_dict("list")}, snakemake.output.result
+    )

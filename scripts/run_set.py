@@ -1,0 +1,12 @@
+import numpy as np
+
+from selflabel.jobs import logged
+from selflabel.storage import save_json
+from selflabel.studies.selftraining import run_set
+
+with logged(snakemake.log[0]):
+    with np.load(snakemake.input[0]) as stored:
+        tables = run_set(
+            snakemake.wildcards.dataset, stored["X"], stored["truth"], snakemake.params.settings
+        )
+    save_json(tables, snakemake.output[0])

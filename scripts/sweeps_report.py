@@ -1,0 +1,16 @@
+from pathlib import Path
+
+from selflabel.analysis.pages import write_report
+from selflabel.analysis.results import read_results
+from selflabel.jobs import logged
+from selflabel.storage import load_json
+
+with logged(snakemake.log[0]):
+    write_report(
+        "sweeps",
+        snakemake.output,
+        snakemake.params,
+        snakemake.input.figures,
+        tables=read_results(snakemake.input.tables),
+        sweeps={Path(path).stem: load_json(path) for path in snakemake.input.answers},
+    )

@@ -1,0 +1,1 @@
+"""One module a figure, so that editing one reruns no other."""

@@ -1,0 +1,125 @@
+"""A sweep's answer, in sentences computed from its effects."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from selflabel.analysis.outcomes import FACTORS, boxes, conclusions, outcomes
+from selflabel.analysis.sweep_effects import FIRST_VARIANT, MATCHING, ROUND_0
+from selflabel.analysis.sweep_runs import EVERYTHING, by_part, last_round
+from selflabel.analysis.wording import listing, points, with_interval
+
+ONE_ANSWER = 0.99  # a learner that gives this share of the test rows one class has learned nothing
+
+
+def answer(runs: pd.DataFrame, effects: pd.DataFrame, sweep: Mapping[str, Any]) -> dict[str, Any]:
+    if runs.empty:
+        return {"headline": "", "sentences": [], "conclusions": {}}
+    reference = runs["variant"].iloc[0]
+    groups = {against: effects[effects["against"] == against] for against in effects["against"]}
+    rivals = groups.get(FIRST_VARIANT, effects[:0])
+    sentences = [
+        f"“{variant}” against “{reference}”: {_effect(rows)}"
+        for variant, rows in rivals.groupby("variant", sort=False)
+    ]
+    headline = _headline(rivals, reference)
+    if "gain" in sweep["also"]:
+        sentences += [
+            f"“{variant}” against its own round 0: {_effect(rows)}"
+            for variant, rows in groups[ROUND_0].groupby("variant", sort=False)
+        ]
+    if MATCHING in groups:
+        recovered, details = _recovery(runs, groups[MATCHING])
+        headline, sentences = f"{headline} {recovered}", sentences + details
+    judged = _conclusions(runs) if "conclusions" in sweep["also"] else {}
+    if judged:
+        headline = _survivors(judged)
+        sentences += _constant_answers(runs)
+    return {"headline": headline, "sentences": sentences, "conclusions": judged}
+
+
+def _headline(rivals: pd.DataFrame, reference: str) -> str:
+    accuracy = rivals[rivals["measure"] == "accuracy"]
+    if (accuracy["part"] == EVERYTHING).any():
+        accuracy = accuracy[accuracy["part"] == EVERYTHING]
+    kinds: dict[str, list[str]] = {}
+    for variant, rows in accuracy.groupby("variant", sort=False):
+        signs = set(rows["difference"][rows["significant"]] > 0)
+        kind = "Not clearly different" if not signs else "Better or worse by set"
+        if len(signs) == 1:
+            kind = "Better" if signs == {True} else "Worse"
+            kind += "" if rows["significant"].all() else " on some sets"
+        kinds.setdefault(kind, []).append(f"“{variant}” ({points(rows['difference'].mean())})")
+    verdicts = " ".join(f"{kind}: {listing(names)}." for kind, names in sorted(kinds.items()))
+    return f"Accuracy in points, against “{reference}”. {verdicts}"
+
+
+def _effect(rows: pd.DataFrame) -> str:
+    said = []
+    for measure, each in rows.groupby("measure", sort=False):
+        overall, parts = each[each["part"] == EVERYTHING], each[each["part"] != EVERYTHING]
+        size = f"{points(each['difference'].mean())} points on average"
+        if len(overall):
+            row = overall.iloc[0]
+            size = with_interval(row["difference"], row["low"], row["high"])
+            size += "" if row["significant"] else ", which could be chance"
+        said.append(f"{measure.replace('_', ' ')} {size}")
+        clear = parts[parts["significant"]]
+        if measure == "accuracy" and len(clear):
+            each_part = [f"{row.part} {points(row.difference)}" for row in clear.itertuples()]
+            said[-1] += f" [clear for: {'; '.join(each_part)}]"
+    return "; ".join(said) + "."
+
+
+def _recovery(runs: pd.DataFrame, gaps: pd.DataFrame) -> tuple[str, list[str]]:
+    longest = runs.loc[runs["round"].idxmax(), "variant"]
+    parts = by_part(runs[runs["variant"] == longest])
+    start = parts[parts["round"] == 0].groupby("part")["accuracy"].mean()
+    picks = last_round(parts).groupby("part")[["pseudo_right", "pseudo_labels"]].sum()
+    right = picks["pseudo_right"] / picks["pseudo_labels"]
+    rows = gaps[(gaps["variant"] == longest) & (gaps["measure"] == "accuracy")]
+    details = [
+        f"From a {row.part} start, accuracy goes from {start[row.part]:.1%} to {row.value:.1%} in "
+        f"{runs['round'].max()} rounds, with {right[row.part]:.0%} of the picks right. Against the "
+        f"matching start it ends at {with_interval(row.difference, row.low, row.high)}."
+        for row in rows.itertuples()
+    ]
+    behind = rows[rows["significant"] & (rows["difference"] < 0)]["part"]
+    if behind.empty:
+        return "In the end no non-matching start is clearly behind the matching one.", details
+    names = listing(f"“{part}”" for part in behind)
+    return f"Still clearly behind the matching start in the end: {names}.", details
+
+
+def _conclusions(runs: pd.DataFrame) -> dict[str, list[dict[str, str]]]:
+    return {
+        variant: conclusions(boxes(outcomes(own), "accuracy", FACTORS))
+        for variant, own in runs.groupby("variant", sort=False)
+    }
+
+
+def _survivors(judged: Mapping[str, list[dict[str, str]]]) -> str:
+    said = []
+    for claims in zip(*judged.values(), strict=True):
+        verdicts = dict(zip(judged, (claim["verdict"] for claim in claims), strict=True))
+        failed = [f"“{name}”" for name, verdict in verdicts.items() if verdict == "does not hold"]
+        whole = list(verdicts.values()).count("holds")
+        outcome = (
+            f"fails under {listing(failed)}"
+            if failed
+            else f"survives all {len(judged)} variants, {whole} of them without exception"
+        )
+        said.append(f"“{claims[0]['claim']}” {outcome}.")
+    return " ".join(said)
+
+
+def _constant_answers(runs: pd.DataFrame) -> list[str]:
+    svms = runs[(runs["pair"] == "svm") & (runs["learner"] != "joint") & (runs["round"] > 0)]
+    shares = (svms["commonest_answer"] >= ONE_ANSWER).groupby(svms["variant"], sort=False).mean()
+    return [
+        f"Under “{variant}”, {share:.0%} of the SVM pair's learners give nearly every test row the "
+        "same answer."
+        for variant, share in shares.items()
+        if share >= 0.1
+    ]

@@ -1,0 +1,19 @@
+"""`selflabel ARGS`: Snakemake on the packaged workflow, in the current folder."""
+
+import os
+import sys
+from pathlib import Path
+
+from selflabel.home import HOME
+
+PACKAGED_PROFILE = "profiles/slurm"
+
+
+def main() -> None:
+    arguments = [
+        str(HOME / word) if word == PACKAGED_PROFILE and not Path(word).exists() else word
+        for word in sys.argv[1:]
+    ]
+    snakemake = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
+    # Jobs in a conda env would otherwise leave their bytecode in the installation.
+    os.execve(sys.executable, snakemake + arguments, os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})

@@ -1,0 +1,54 @@
+"""A data set as the co-training study uses it: labelled rows only, and each view scaled."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from selflabel.dataset import Dataset
+from selflabel.design.seeds import rng_for
+from selflabel.learners.distances import median_squared_distance, on_one_scale
+
+
+@dataclass(frozen=True)
+class Corpus:
+    views: dict[str, np.ndarray]
+    widths: dict[str, float]  # each view's median squared distance
+    classes: list[str]
+    codes: np.ndarray  # the hidden truth
+    groups: np.ndarray  # numbers from 0
+    rows: np.ndarray  # each row's place in the data set
+
+    @classmethod
+    def prepare(cls, dataset: Dataset, scaling: str, seed: int) -> "Corpus":
+        codes = dataset.codes
+        rows = np.flatnonzero(codes >= 0)
+        views = {name: dataset.X[np.ix_(rows, columns)] for name, columns in dataset.views.items()}
+        if scaling == "standard":
+            views = {name: on_one_scale(X) for name, X in views.items()}
+        views = {name: X - X.mean(axis=0) for name, X in views.items()}
+        groups = np.unique(dataset.groups[rows], return_inverse=True)[1]
+        return cls(views, widths_of(views, seed), dataset.classes, codes[rows], groups, rows)
+
+    def truth(self, positive: str) -> np.ndarray:
+        """1 for the positive class and 0 for the rest; all classes if `positive` is empty."""
+        if not positive:
+            return self.codes
+        return (self.codes == self.classes.index(positive)).astype(np.intp)
+
+    def save(self, path: str | Path) -> None:
+        about = json.dumps({"widths": self.widths, "classes": self.classes})
+        numbers = np.array([self.codes, self.groups, self.rows])
+        np.savez(path, *self.views.values(), about=about, numbers=numbers)
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Corpus":
+        with np.load(path) as stored:
+            about = json.loads(stored["about"].item())
+            views = {name: stored[f"arr_{place}"] for place, name in enumerate(about["widths"])}
+            return cls(views, about["widths"], about["classes"], *stored["numbers"])
+
+
+def widths_of(views: dict[str, np.ndarray], seed: int) -> dict[str, float]:
+    return {name: median_squared_distance(X, rng_for(seed, "width")) for name, X in views.items()}

@@ -1,0 +1,67 @@
+"""The paper's experiment: each method on the same random splits of a benchmark set."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from selflabel.design.draws import Draw, label_some
+from selflabel.design.seeds import rng_for
+from selflabel.learners.selftraining import ReinforcedSelfTrainingClassifier
+from selflabel.storage import Rows
+from selflabel.studies.scoring import over_all_classes
+from selflabel.studies.trials import fit_on_draw
+
+METHODS = ("knn", "self_training", "self_training_svm", "svm", "auto")
+
+
+def splits_of(name: str, truth: np.ndarray, settings: Mapping[str, Any]) -> Iterator[Draw]:
+    for split in range(1, settings["splits"] + 1):
+        order = rng_for(settings["seed"], "split", name, split).permutation(len(truth))
+        test, training = np.split(order, [settings["tested"]])
+        yield label_some(training, test, truth, settings["labelled"])
+
+
+def run_split(
+    method: str, X: np.ndarray, truth: np.ndarray, draw: Draw, settings: Mapping[str, Any]
+) -> tuple[dict[str, Any], Rows]:
+    """The method's scores, and for a self-training method its pseudo-labels by round."""
+    model = fit_on_draw(method, X, truth, draw, None, settings)
+    scores: dict[str, Any] = over_all_classes(model.predict(X[draw.test]), truth[draw.test])
+    scores |= {"stopped": "", "pseudo_labels": 0, "pseudo_right": 0}
+    if not isinstance(model, ReinforcedSelfTrainingClassifier):
+        return scores, []
+    rounds = model.labeled_iter_[len(draw.first) :]
+    right = model.transduction_[len(draw.first) :] == truth[draw.unlabelled]
+    scores["stopped"] = model.termination_condition_
+    scores["pseudo_labels"], scores["pseudo_right"] = int((rounds > 0).sum()), int(right.sum())
+    return scores, [
+        {"round": n, "added": int((rounds == n).sum()), "right": int(right[rounds == n].sum())}
+        for n in range(1, model.n_iter_ + 1)
+    ]
+
+
+def run_set(
+    name: str, X: np.ndarray, truth: np.ndarray, settings: Mapping[str, Any]
+) -> dict[str, Rows]:
+    tables: dict[str, Rows] = {"runs": [], "rounds": []}
+    for split, draw in enumerate(splits_of(name, truth, settings), 1):
+        for method in METHODS:
+            place = {"dataset": name, "method": method, "split": split}
+            scores, rounds = run_split(method, X, truth, draw, settings)
+            tables["runs"].append(place | scores)
+            tables["rounds"] += [place | row for row in rounds]
+    return tables
+
+
+def run_set_variant(
+    name: str, X: np.ndarray, truth: np.ndarray, settings: Mapping[str, Any]
+) -> Rows:
+    """For a sweep: the k-NN before self-training (round 0) and after it (round 1)."""
+    rows = []
+    overlap = settings["tested"] / (len(truth) - settings["tested"])
+    for split, draw in enumerate(splits_of(name, truth, settings), 1):
+        place = {"dataset": name, "run": split, "draw": draw.checksum, "overlap": overlap}
+        for stage, method in enumerate(("knn", "self_training_svm")):
+            rows.append(place | {"round": stage} | run_split(method, X, truth, draw, settings)[0])
+    return rows
