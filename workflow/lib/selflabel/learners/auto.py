@@ -1,10 +1,11 @@
 """A classifier that chooses and blends its methods by itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from scipy.special import softmax
+from sklearn.utils import gen_batches
 
 from selflabel.learners.arguments import UNLABELLED, generator_from, resolve_views
 from selflabel.learners.base import PseudoLabeller
@@ -47,10 +48,10 @@ class AutoClassifier(PseudoLabeller):
         rows = Rows(codes, rng)
         self._candidates = fit_candidates(X, codes, rows, views, rng)
         held_out = np.array([candidate.model.held_out for candidate in self._candidates])
-        mean_scores = sum(block.sum(axis=1) for block in self._scores(X[rows.sample]))
+        mean_scores = self._scores(X[rng.permutation(len(codes))[:ROWS_PER_BLOCK]]).mean(axis=1)
         self._weights, self._offsets = fit_blend(
             held_out,
-            mean_scores / len(rows.sample),
+            mean_scores,
             codes[rows.judges],
             np.array([candidate.prior for candidate in self._candidates]),
         )
@@ -61,15 +62,14 @@ class AutoClassifier(PseudoLabeller):
     def predict_proba(self, X: Any) -> np.ndarray:
         return self._probabilities(self._new_data(X))
 
-    def _scores(self, X: Any) -> Iterator[np.ndarray]:
-        """Candidates × rows × classes, a block of rows at a time."""
-        spaces = {candidate.space for candidate in self._candidates}
-        for start in range(0, X.shape[0], ROWS_PER_BLOCK):
-            block = {space: space.transform(X[start : start + ROWS_PER_BLOCK]) for space in spaces}
-            yield np.array([each.model.scores(block[each.space]) for each in self._candidates])
+    def _scores(self, X: Any) -> np.ndarray:
+        """Candidates × rows × classes."""
+        seen = {space: space.transform(X) for space in {each.space for each in self._candidates}}
+        return np.array([each.model.scores(seen[each.space]) for each in self._candidates])
 
     def _probabilities(self, X: Any) -> np.ndarray:
-        blended = [np.tensordot(self._weights, block, 1) for block in self._scores(X)]
+        blocks = gen_batches(X.shape[0], ROWS_PER_BLOCK)
+        blended = [np.tensordot(self._weights, self._scores(X[block]), 1) for block in blocks]
         return softmax(np.concatenate(blended) + self._offsets, axis=1)
 
     def _label_rows(self, X: Any, codes: np.ndarray) -> None:

@@ -33,7 +33,7 @@ class ClusterModel:
         """Expectation-maximisation. A row whose targets are all 0 counts as unlabelled."""
         members, norms = self._first_members(Z, targets), squared_norms(Z)
         of_other_class = np.zeros(members.shape, dtype=bool)
-        of_other_class[:, : len(targets)] = (targets.T < targets.max(axis=1)).repeat(2, axis=0)
+        of_other_class[:, : len(targets)] = (targets.max(axis=1) > targets.T).repeat(2, axis=0)
         for _ in range(ROUNDS):
             sizes = members.sum(axis=1, keepdims=True) + TINY
             self._centres = members @ Z / sizes

@@ -12,6 +12,7 @@ from scipy.special import softmax
 from sklearn.neighbors import NearestNeighbors
 
 from selflabel.learners.distances import gaussian_kernel
+from selflabel.learners.representation import distinct_rows
 
 NEIGHBOURS = 10
 FADING = 4  # the farthest neighbour counts exp(-FADING) times as much as an equal row
@@ -45,8 +46,8 @@ class GraphKernel:
     def __init__(self, Z: np.ndarray, n_labelled: int, size: int) -> None:
         self._size = size
         # Copies of a row would be each other's only neighbours.
-        nodes, node_of = np.unique(Z[:, :size], axis=0, return_inverse=True)
-        labelled = node_of[:n_labelled]
+        firsts, node_of = distinct_rows(Z[:, :size])
+        nodes, labelled = Z[firsts, :size], node_of[:n_labelled]
         neighbours = min(NEIGHBOURS, max(len(nodes) - 1, 1))
         self._search = NearestNeighbors(n_neighbors=neighbours, algorithm="brute").fit(nodes)
         asked = self._links(None if len(nodes) > 1 else nodes)
@@ -76,9 +77,11 @@ def _spread(asked: sparse.csr_array, sources: np.ndarray) -> np.ndarray:
     links = (asked * asked.T).sqrt() + ONE_SIDED * (asked + asked.T) / 2
     degrees = links.sum(axis=1)
     laplacian = (sparse.diags_array(degrees) - links) / degrees.mean()
-    leaking = (laplacian + LEAK * sparse.eye_array(len(degrees))).toarray(order="F")
-    factor = cho_factor(leaking, overwrite_a=True, check_finite=False)
-    return cho_solve(factor, cho_solve(factor, sources, check_finite=False), check_finite=False)
+    # Single precision is twice as fast, and LEAK keeps the matrix well enough conditioned for it.
+    leaking = (laplacian + LEAK * sparse.eye_array(len(degrees))).astype(np.float32)
+    factor = cho_factor(leaking.toarray(order="F"), overwrite_a=True, check_finite=False)
+    once = cho_solve(factor, sources.astype(np.float32), check_finite=False)
+    return cho_solve(factor, once, check_finite=False).astype(np.float64)
 
 
 class RidgeModel:

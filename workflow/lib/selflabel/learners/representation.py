@@ -74,6 +74,12 @@ class Components:
         return self._scaling.transform(X) @ self._axes - self._centre
 
 
+def distinct_rows(Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each distinct row of components first occurs, and which of those each row equals."""
+    keys = [row.tobytes() for row in Z.round(9) + 0.0]  # the sum turns -0.0 into 0.0
+    return np.unique(np.array(keys, dtype=object), return_index=True, return_inverse=True)[1:]
+
+
 def _principal_axes(X: Any, rng: np.random.Generator) -> np.ndarray:
     size = min(MAX_COMPONENTS, *X.shape)
     if sparse.issparse(X) or X.shape[1] > MAX_DENSE_COLUMNS:
