@@ -1,4 +1,4 @@
-"""selflabel: learning from a handful of labels. README.md lists the targets."""
+# selflabel: learning from a handful of labels. README.md lists the targets.
 
 from snakemake.utils import min_version
 

@@ -1,13 +1,11 @@
-import os
 import re
 import sys
 from pathlib import Path
 
-# A checkout runs its own library, also in jobs, even if another selflabel is installed.
+# A checkout runs its own library, even if another selflabel is installed.
 library = Path(str(workflow.current_basedir)).resolve().parent / "lib"
 if library.is_dir():
     sys.path.insert(0, str(library))
-    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(library), os.getenv("PYTHONPATH")]))
 
 from selflabel.planning import targets
 from selflabel.planning.checks import usable_label_counts

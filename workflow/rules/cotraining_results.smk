@@ -108,10 +108,14 @@ rule figure11:
 rule cotraining_tables:
     """Tables 3 to 6, the bags, and every comparison behind them."""
     input:
-        bags=rules.bags.output.sizes,
         **rules.collect_runs.output,
+        bags=rules.bags.output.sizes,
     output:
-        **table_files("results/{name}/cotraining/tables", ["table3", "table4", "table5", "table6", "bags", "comparisons", "gains"], "Co-training"),
+        **table_files(
+            "results/{name}/cotraining/tables",
+            ["table3", "table4", "table5", "table6", "bags", "comparisons", "gains"],
+            "Co-training",
+        ),
     log:
         "results/{name}/logs/cotraining_tables.log",
     conda:
@@ -128,7 +132,12 @@ rule cotraining_report:
     input:
         runs=rules.collect_runs.output.runs,
         tables=rules.cotraining_tables.output,
-        figures=lambda w: expand("results/{name}/cotraining/figures/figure{number}.{kind}", name=w.name, number=[2] * (not plan[w.name].is_table) + [5, 8, 9, 10, 11], kind=["png", "csv"]),
+        figures=lambda w: expand(
+            "results/{name}/cotraining/figures/figure{number}.{kind}",
+            name=w.name,
+            number=[2] * (not plan[w.name].is_table) + [5, 8, 9, 10, 11],
+            kind=["png", "csv"],
+        ),
     output:
         **page_files("results/{name}/cotraining", "Co-training"),
     log:

@@ -67,7 +67,7 @@ class Section(BaseModel):
         return given
 
     @classmethod
-    def checked(cls, given: Mapping[str, Any], place: str = "") -> Self:
+    def from_user(cls, given: Mapping[str, Any], place: str = "") -> Self:
         try:
             return cls.model_validate(given)
         except ValidationError as error:

@@ -23,7 +23,7 @@ def load_settings(overrides: Mapping[str, Any]) -> Settings:
     for key, value in overrides.items():
         is_section = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
         merged[key] = {**merged[key], **value} if is_section else value
-    return Settings.checked(_with_nulls(merged))
+    return Settings.from_user(_with_nulls(merged))
 
 
 def _with_nulls(value: Any) -> Any:

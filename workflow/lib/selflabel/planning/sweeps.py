@@ -31,7 +31,7 @@ def _cotraining(
         include={"palette", "colours"}
     )
     ordinary["test_on"] = default_test_on(settings)
-    variant = CotrainingVariant.checked(ordinary | change, place)
+    variant = CotrainingVariant.from_user(ordinary | change, place)
     return variant.model_dump(exclude={"ceiling_sets", "ceiling_size"}) | {
         "seed": settings.seed,
         "runs": min(settings.runs, sweep.most_repeats or settings.runs),
@@ -44,6 +44,6 @@ def _selftraining(
 ) -> dict[str, Any]:
     if set(sweep.also) - {"gain"}:
         raise InputError(f'setting {place}.also: a self-training sweep can only add "gain".')
-    variant = SelftrainingVariant.checked(settings.selftraining.model_dump() | change, place)
+    variant = SelftrainingVariant.from_user(settings.selftraining.model_dump() | change, place)
     splits = min(settings.splits, sweep.most_repeats or settings.splits)
     return variant.model_dump() | {"seed": settings.seed, "splits": splits}
