@@ -84,21 +84,21 @@ class Section(BaseModel):
 
 class Cotraining(Section):
     scaling: Literal["standard", "none"] = "standard"
-    typical_from: float = Field(1.8, ge=0, le=2)
-    untypical_up_to: float = Field(0.6, ge=0, le=2)
+    typical_from: float = Field(default=1.8, ge=0, le=2)
+    untypical_up_to: float = Field(default=0.6, ge=0, le=2)
     smallest_bag: PositiveInt = 25
-    first_labels: int = Field(20, ge=2, le=1000)
+    first_labels: int = Field(default=20, ge=2, le=1000)
     buffer_size: PositiveInt = 20
-    rounds: int = Field(5, ge=0, le=200)
-    picks: int = Field(1, ge=1, le=50)
+    rounds: int = Field(default=5, ge=0, le=200)
+    picks: int = Field(default=1, ge=1, le=50)
     picks_in_ratio: bool = False
-    k: int = Field(3, ge=1, le=99)
+    k: int = Field(default=3, ge=1, le=99)
     confidence_neighbours: PositiveInt = 7
     svm_c: PositiveFloat = 10
     svm_gamma: PositiveFloat = 1
     svm_sigma: PositiveFloat | None = None
     ceiling_sets: Repeats = 100
-    ceiling_size: int = Field(40, ge=2, le=1000)
+    ceiling_size: int = Field(default=40, ge=2, le=1000)
 
     @model_validator(mode="after")
     def _bags_apart(self) -> Self:
@@ -115,9 +115,9 @@ class Selftraining(Section):
         "USPS",
         "COIL2",
     ]
-    labelled: int = Field(400, ge=2)
-    tested: int = Field(400, ge=20)
-    k: int = Field(3, ge=1, le=99)
+    labelled: int = Field(default=400, ge=2)
+    tested: int = Field(default=400, ge=20)
+    k: int = Field(default=3, ge=1, le=99)
     batch_size: PositiveInt = 100
     svm_c: PositiveFloat = 10
     svm_gamma: PositiveFloat = 4
@@ -135,9 +135,11 @@ class Selftraining(Section):
 
 
 class Compare(Section):
-    label_counts: list[Annotated[int, Field(ge=2)]] = Field([10, 20, 50, 100, 200], min_length=1)
+    label_counts: list[Annotated[int, Field(ge=2)]] = Field(
+        default=[10, 20, 50, 100, 200], min_length=1
+    )
     most_splits: Repeats = 20
-    most_rows: int = Field(2000, ge=40, le=20_000)
+    most_rows: int = Field(default=2000, ge=40, le=20_000)
 
 
 class Sweep(Section):
@@ -157,17 +159,17 @@ class CotrainingVariant(Cotraining):
     colours: Colours = 32
     pairs: Literal["all", "like", "unlike"] = "all"
     bags: list[Literal["typical", "untypical", "random", "suggested"]] = Field(
-        ["typical", "untypical"], min_length=1
+        default=["typical", "untypical"], min_length=1
     )
     distributions: list[Literal["matching", "nonmatching"]] = Field(
-        ["matching", "nonmatching"], min_length=1
+        default=["matching", "nonmatching"], min_length=1
     )
     view_layout: Literal["given", "last_split", "random_split", "joined"] = "given"
     first_picker: Literal["h1", "last"] = "h1"
     classes: Literal["one_against_rest", "all"] = "one_against_rest"
     test_on: Literal["any", "seen", "unseen"] = "any"
-    pilots: int = Field(1, ge=1, le=50)
-    pilot_rounds: int = Field(2, ge=1, le=200)
+    pilots: int = Field(default=1, ge=1, le=50)
+    pilot_rounds: int = Field(default=2, ge=1, le=200)
 
 
 class SelftrainingVariant(Selftraining):
@@ -182,16 +184,16 @@ class Settings(Section):
     colours: Colours = 32
     runs: Repeats = 20
     splits: Repeats = 50
-    seed: int = Field(0, ge=0, lt=2**32)
-    significance: float = Field(0.05, gt=0, lt=1)
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    significance: float = Field(default=0.05, gt=0, lt=1)
     label_column: Column = "label"
     id_column: Column | None = None
     group_column: Column | None = None
     views: Annotated[list[Column] | None, BeforeValidator(_as_list)] = None
     labels: Files = []
     checked: Files = []
-    count: int = Field(20, ge=1, le=5000)
-    check_count: int = Field(30, ge=1, le=5000)
+    count: int = Field(default=20, ge=1, le=5000)
+    check_count: int = Field(default=30, ge=1, le=5000)
     method: Method = "auto"
     shard_by: Annotated[list[Factor], BeforeValidator(_as_words)] = [
         "pair",

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from selflabel.analysis.wording import METHOD_NAMES, listing, points, with_interval
+from selflabel.analysis.wording import METHOD_NAMES, UNCLEAR, listing, points, with_interval
 
 
 def findings(runs: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
@@ -22,7 +22,7 @@ def findings(runs: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> dict[str
             f"{METHOD_NAMES[best['method']]} ({means[best['method']]:.1%}), and the best that does "
             f"not was the {METHOD_NAMES[baseline]} ({means[baseline]:.1%}): "
             f"{with_interval(best['difference'], best['low'], best['high'])}, "
-            f"{'a clear difference' if best['significant'] else 'which could be chance'}."
+            f"{'a clear difference' if best['significant'] else UNCLEAR}."
         )
     overall = accuracy.groupby("method").mean()
     winner, supervised = overall.idxmax(), overall[tables["tests"]["against"].unique()].max()

@@ -59,7 +59,7 @@ def _gain(gains: pd.DataFrame, measure: str, against: str, rival: str) -> str:
         clear = starts[starts["significant"] & (sign * starts["difference"] > 0)]
         names = [f"“{start_name(row.bag, row.distribution)}”" for row in clear.itertuples()]
         if len(names) == len(starts):
-            sentence += f" It was clearly {word} from every start."
+            sentence += f" It ended clearly {word} after every kind of start."
         elif names:
-            sentence += f" It was clearly {word} from {listing(names)}."
+            sentence += f" It ended clearly {word} where the first labels were {listing(names)}."
     return sentence

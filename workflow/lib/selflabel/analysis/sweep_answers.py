@@ -8,7 +8,7 @@ import pandas as pd
 from selflabel.analysis.outcomes import FACTORS, boxes, conclusions, outcomes
 from selflabel.analysis.sweep_effects import FIRST_VARIANT, MATCHING, ROUND_0
 from selflabel.analysis.sweep_runs import EVERYTHING, by_part, last_round
-from selflabel.analysis.wording import listing, points, with_interval
+from selflabel.analysis.wording import UNCLEAR, listing, points, with_interval
 
 ONE_ANSWER = 0.99  # a learner that gives this share of the test rows one class has learned nothing
 
@@ -63,7 +63,7 @@ def _effect(rows: pd.DataFrame) -> str:
         if len(overall):
             row = overall.iloc[0]
             size = with_interval(row["difference"], row["low"], row["high"])
-            size += "" if row["significant"] else ", which could be chance"
+            size += "" if row["significant"] else f", {UNCLEAR}"
         said.append(f"{measure.replace('_', ' ')} {size}")
         clear = parts[parts["significant"]]
         if measure == "accuracy" and len(clear):

@@ -10,6 +10,7 @@ METHOD_NAMES = {
     "cotraining": "co-training",
     "auto": "auto",
 }
+UNCLEAR = "not clear once the number of tests is allowed for"
 
 
 def points(difference: float) -> str:

@@ -1,5 +1,7 @@
 """Figure 10: accuracy after the last round, with the ceiling and the always-negative rate."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -10,7 +12,7 @@ from selflabel.analysis.figures.condition_grid import HALF_WIDTH, draw_grid
 from selflabel.analysis.outcomes import FACTORS, boxes, outcomes
 from selflabel.design.conditions import pairs_for
 
-LINES = {"ceiling": ("#D55E00", "solid"), "always_negative": ("#555555", "dashed")}
+LINES: dict[str, Any] = {"ceiling": ("#D55E00", "solid"), "always_negative": ("#555555", "dashed")}
 
 
 def draw_accuracy(

@@ -13,7 +13,7 @@ from selflabel.learners.svm import GaussianSvm
 C, GAMMA = 10, 0.5
 REACH, STEPS = 4, 60
 POINTS_PER_CLUSTER = 8
-CLUSTERS = {
+CLUSTERS: dict[str, list[tuple[float, float, int]]] = {
     "a": [(-1.6, -1, 0), (1.6, 1, 1)],
     "b": [(-2, 1.5, 0), (0, -1, 1), (2, 1.5, 0)],
     "c": [(-1.5, -1.5, 0), (1.5, 1.5, 0), (-1.5, 1.5, 1), (1.5, -1.5, 1)],

@@ -1,5 +1,7 @@
 """The items on a plane, coloured by their label."""
 
+from typing import Any
+
 import matplotlib
 import numpy as np
 import pandas as pd
@@ -36,7 +38,7 @@ def draw_label_map(
     for is_given, own in table.groupby("given"):
         fills = [colours.get(label, OTHER) for label in own["label"]]
         size, alpha, edge = (28, 1, 0.8) if is_given else (7, 0.6, 0)
-        look = {"edgecolors": "black", "rasterized": True}
+        look: dict[str, Any] = {"edgecolors": "black", "rasterized": True}
         axes.scatter(own["x"], own["y"], size, fills, alpha=alpha, linewidths=edge, **look)
     axes.set(xlabel="First principal component", ylabel="Second principal component")
     entries = [(short(label, 24), colour, colour) for label, colour in colours.items()]
