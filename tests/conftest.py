@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from checkouts import SMALL, checkout, make_pictures, run
+
 
 @pytest.fixture(scope="session")
 def real_data():
@@ -11,3 +13,20 @@ def real_data():
     if not folder:
         pytest.skip("SELFLABEL_TEST_DATA does not name a folder of real data")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def studied(tmp_path_factory):
+    """A checkout in which both studies have run on small data. Copy it before changing it."""
+    folder = checkout(tmp_path_factory.mktemp("studied"))
+    make_pictures(folder / "photos")
+    run(folder, "--config", *SMALL)
+    return folder
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    """A checkout with small data, in which nothing has run."""
+    folder = checkout(tmp_path / "checkout")
+    make_pictures(folder / "photos")
+    return folder

@@ -25,6 +25,7 @@ rule collect_comparison:
         runs="results/{name}/compare/runs.csv",
     log:
         "results/{name}/logs/collect_comparison.log",
+    localrule: True
     conda:
         "../../envs/tables.yaml"
     params:
@@ -77,6 +78,7 @@ rule compare_report:
         **page_files("results/{name}/compare", "Comparison"),
     log:
         "results/{name}/logs/compare_report.log",
+    localrule: True
     conda:
         "../../envs/report.yaml"
     params:

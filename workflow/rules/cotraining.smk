@@ -97,6 +97,7 @@ rule collect_runs:
         ceilings="results/{name}/cotraining/ceilings.csv",
     log:
         "results/{name}/logs/collect_runs.log",
+    localrule: True
     conda:
         "../../envs/tables.yaml"
     params:

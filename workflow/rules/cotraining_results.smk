@@ -142,6 +142,7 @@ rule cotraining_report:
         **page_files("results/{name}/cotraining", "Co-training"),
     log:
         "results/{name}/logs/cotraining_report.log",
+    localrule: True
     conda:
         "../../envs/report.yaml"
     params:

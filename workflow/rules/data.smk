@@ -32,16 +32,17 @@ rule read_table:
     """A user's table as numbers."""
     input:
         claimed,
-        table=lambda w: ancient(str(plan[w.name].path)),
     output:
         "results/{name}/work/table.npz",
     log:
         "results/{name}/logs/read_table.log",
+    localrule: True
     conda:
         "../../envs/tables.yaml"
     params:
         code=code("read_table"),
         content=content,
+        table=untracked(lambda w: str(plan[w.name].path)),
         settings=plan.pick(*sorted(TABLE_SETTINGS)),
     script:
         "../../scripts/read_table.py"
@@ -55,6 +56,7 @@ rule attach_labels:
         "results/{name}/work/{stem}.labelled.npz",
     log:
         "results/{name}/logs/attach_labels.{stem}.log",
+    localrule: True
     conda:
         "../../envs/core.yaml"
     params:

@@ -105,6 +105,7 @@ rule label_report:
         **page_files("results/{name}/label", "Labels"),
     log:
         "results/{name}/logs/label_report.log",
+    localrule: True
     conda:
         "../../envs/report.yaml"
     params:

@@ -41,6 +41,7 @@ rule collect_sets:
         rounds="results/selftraining/rounds.csv",
     log:
         "results/selftraining/logs/collect_sets.log",
+    localrule: True
     conda:
         "../../envs/tables.yaml"
     params:
@@ -112,6 +113,7 @@ rule selftraining_report:
         **page_files("results/selftraining", "Self-training"),
     log:
         "results/selftraining/logs/selftraining_report.log",
+    localrule: True
     conda:
         "../../envs/report.yaml"
     params:

@@ -81,6 +81,7 @@ rule sweeps_report:
         **page_files("results/{name}/sweeps", "Sweeps"),
     log:
         "results/{name}/logs/sweeps_report.log",
+    localrule: True
     conda:
         "../../envs/report.yaml"
     params:

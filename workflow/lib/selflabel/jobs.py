@@ -1,5 +1,6 @@
 """The frame around every script."""
 
+import resource
 import sys
 import time
 import traceback
@@ -8,6 +9,8 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from selflabel.errors import InputError
+
+_PEAK_UNITS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 
 @contextmanager
@@ -23,7 +26,8 @@ def logged(path: str) -> Iterator[None]:
         except Exception:
             traceback.print_exc(file=log)
             raise
-        print(f"Finished in {time.perf_counter() - started:.2f} s.")
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // _PEAK_UNITS_PER_MB
+        print(f"Finished in {time.perf_counter() - started:.2f} s, with at most {peak} MB.")
 
 
 def tell(message: str) -> None:

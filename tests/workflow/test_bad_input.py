@@ -1,0 +1,76 @@
+import shutil
+
+import pytest
+
+from checkouts import make_table, refusal
+
+
+def empty(photos):
+    shutil.rmtree(photos)
+    photos.mkdir()
+
+
+def one_class(photos):
+    shutil.rmtree(photos / "moss")
+    shutil.rmtree(photos / "sand")
+
+
+def no_picture(photos):
+    (photos / "moss/1.png").write_text("not a picture")
+
+
+def cut_short(photos):
+    file = photos / "moss/1.png"
+    file.write_bytes(file.read_bytes()[:3000])
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (shutil.rmtree, "data = 'photos': there is no such folder"),
+        (empty, "photos"),
+        (one_class, "from 2 to 100 classes"),
+        (no_picture, "moss/1.png: this picture cannot be read"),
+        (cut_short, "moss/1.png: this picture cannot be read"),
+    ],
+)
+def test_a_bad_folder_is_named(fresh, damage, words):
+    damage(fresh / "photos")
+    assert words in refusal(fresh, "cotraining", "--config", "data=photos", "tile=8")
+    assert not list(fresh.glob("results/**/*.npys"))
+
+
+@pytest.mark.parametrize(
+    ("setting", "words"),
+    [
+        ("tile=100", "bark/0.png has 64 × 64 pixels, too few for tile=100"),
+        ("tile=32", 'class "bark" has too few tiles'),
+        ("rusn=3", '"rusn" is not a setting. Did you mean runs?'),
+        ("cotraining={rounds: -1}", "setting cotraining.rounds"),
+        ("name=007", "it was not read as text"),
+    ],
+)
+def test_a_bad_setting_is_named_before_any_job(fresh, setting, words):
+    assert words in refusal(fresh, "--config", "data=photos", "tile=8", setting)
+    assert not (fresh / "results").exists()
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("000,a\n999,b", '"999"'),
+        ("000,a\n001,b\n000,b", '"000"'),
+        ("000,a\n001,A ", 'only one class, "a"'),
+        ("000,\n001,", "the label column is empty"),
+    ],
+)
+def test_a_bad_labels_file_is_named(fresh, typed, words):
+    make_table().drop(columns="label").to_csv(fresh / "rows.csv", index=False)
+    (fresh / "mine.csv").write_text(f"id,label\n{typed}\n")
+    message = refusal(fresh, "label", "--config", "data=rows.csv", "labels=mine.csv")
+    assert message.startswith("mine.csv")
+    assert words in message
+
+
+def test_folders_that_leave_nothing_unlabelled_are_no_classes(fresh):
+    assert "labels=FILE" in refusal(fresh, "label", "--config", "data=photos")

@@ -1,0 +1,101 @@
+import json
+import os
+import re
+import shutil
+import signal
+
+import pandas as pd
+import pytest
+from PIL import Image
+
+from checkouts import SMALL, assert_same_numbers, numbers, run, start
+
+pytestmark = pytest.mark.xdist_group("studied")
+
+
+def test_every_condition_has_every_run_round_and_learner(studied):
+    runs = numbers(studied)[0]
+    levels = {
+        "pair": {"svm", "knn", "histogram", "correlogram"},
+        "positive": {"bark", "moss", "sand"},
+        "bag": {"typical", "untypical"},
+        "distribution": {"matching", "nonmatching"},
+        "run": {1, 2, 3},
+        "round": set(range(6)),
+        "learner": {"h1", "h2", "joint"},
+    }
+    assert {column: set(runs[column]) for column in levels} == levels
+    assert len(runs.drop_duplicates(list(levels))) == len(runs) == 48 * 3 * 6 * 3
+    assert runs[["accuracy", "balanced_accuracy"]].stack().between(0, 1).all()
+    best = runs.query("pair == 'histogram' and bag == 'typical' and distribution == 'matching'")
+    assert best["accuracy"].mean() > 0.9
+
+
+def test_features_have_a_row_for_each_tile(studied):
+    features = pd.read_csv(studied / "results/photos/features.csv")
+    assert list(features.columns[:3]) == ["id", "picture", "label"]
+    assert features.shape == (6 * 64, 3 + 8 + 32)
+    assert (features["picture"].str.split("/").str[0] == features["label"]).all()
+
+
+def test_selftraining_scores_five_methods_on_each_split(studied):
+    runs = numbers(studied)[2]
+    methods = ["knn", "self_training", "self_training_svm", "svm", "auto"]
+    assert runs[["split", "method"]].values.tolist() == [[n, m] for n in (1, 2) for m in methods]
+    assert runs["accuracy"].min() > 0.9
+
+
+def test_figures_and_tables_come_in_every_format(studied):
+    folder = studied / "results/photos/cotraining"
+    for number in (2, 5, 8, 9, 10, 11):
+        stem = folder / "figures" / f"figure{number}"
+        assert Image.open(stem.with_suffix(".png")).width > 1000
+        assert stem.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+        assert len(pd.read_csv(stem.with_suffix(".csv")))
+    for name in ("table3", "table4", "table5", "table6", "bags"):
+        stem = folder / "tables" / name
+        rows = len(pd.read_csv(stem.with_suffix(".csv")))
+        assert len(stem.with_suffix(".md").read_text().splitlines()) == rows + 2
+        assert stem.with_suffix(".tex").read_text().count(r"\\") == rows + 1
+
+
+def test_reports_need_no_other_file_and_quote_the_run(studied):
+    page = (studied / "results/photos/cotraining/report.html").read_text()
+    assert set(re.findall(r'(?:src|href)="(.{5})', page)) == {"data:"}
+    last = numbers(studied)[0].query("round == 5 and learner != 'joint'")
+    assert f"its own round 0 overall: {last['accuracy'].mean():.1%}" in page
+    assert "the always-negative answer overall" in page
+    assert "claim by claim" not in page  # these pictures are not VisTex
+    error = 1 - numbers(studied)[2].query("method == 'auto'")["accuracy"].mean()
+    assert f"auto {error:.1%}" in (studied / "results/selftraining/report.html").read_text()
+
+
+@pytest.mark.parametrize(("study", "inputs"), [("photos/cotraining", 6), ("selftraining", 1)])
+def test_a_study_records_what_it_ran_on(studied, study, inputs):
+    record = json.loads((studied / "results" / study / "provenance.json").read_text())
+    assert record["settings"]["seed"] == 0
+    assert record["settings"][study.split("/")[-1]]["svm_c"] == 10
+    assert record["versions"]["pandas"] == pd.__version__
+    assert len(set(record["inputs"]["sha256"].values())) == inputs
+
+
+def test_snakemakes_own_report_has_the_captions(studied, tmp_path):
+    folder = shutil.copytree(studied, tmp_path / "copy")
+    run(folder, "--report", "report.html", "--config", *SMALL)
+    assert "always-negative" in (folder / "report.html").read_text()
+
+
+def test_a_killed_run_resumes_with_other_shards_and_cores_to_the_same_numbers(studied, fresh):
+    config = ("--config", *SMALL, "shard_by=positive,bag")
+    process = start(fresh, *config)
+    for line in process.stdout:
+        if re.search("Finished.*run_conditions", line):
+            break
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    assert not (fresh / "results/photos/cotraining/runs.csv").exists()
+
+    run(fresh, "--unlock")
+    files = ["results/photos/cotraining/runs.csv", "results/selftraining/runs.csv"]
+    run(fresh, *files, "--cores", "1", *config)
+    assert_same_numbers(fresh, studied)
