@@ -5,7 +5,7 @@ rule cotraining_variant:
     output:
         "results/{name}/work/variants/{variant}.json",
     log:
-        "results/{name}/logs/variants/{variant}.log",
+        "results/{name}/logs/cotraining_variant.{variant}.log",
     conda:
         "../../envs/learn.yaml"
     params:
@@ -24,7 +24,7 @@ rule selftraining_variant:
     output:
         "results/selftraining/work/variants/{variant}.json",
     log:
-        "results/selftraining/logs/variants/{variant}.log",
+        "results/selftraining/logs/selftraining_variant.{variant}.log",
     conda:
         "../../envs/learn.yaml"
     params:

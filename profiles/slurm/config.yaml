@@ -1,0 +1,79 @@
+# docs/cluster.md explains these figures, and what to change for a site.
+executor: slurm
+jobs: 20
+cores: 2 # of one Slurm job, which runs its packed steps that many at a time
+retries: 2 # each attempt asks for more memory and time
+latency-wait: 30
+
+# These two suit a cluster without accounting. With it, remove them and set slurm_account.
+slurm-no-account: true
+slurm-status-command: squeue
+slurm-init-seconds-before-status-checks: 5
+seconds-between-status-checks: 5
+
+# Memory in MB and time in minutes, for one step. A pack asks for what its steps need together.
+default-resources:
+  # slurm_account: my_project
+  # slurm_partition: short
+  mem_mb: int((700 + 8 * input.size_mb) * attempt)
+  runtime: int((2 + input.size_mb / 20) * attempt)
+
+set-resources:
+  # These hold one picture at a time, and take longer with the number of pictures.
+  palette: &pictures
+    mem_mb: 1500 * attempt
+    runtime: 30 * attempt**2
+  quantize: *pictures
+  describe_pictures:
+    mem_mb: (500 + 400 * threads) * attempt
+    runtime: 60 * attempt**2
+  # These train many models.
+  run_set: &training
+    mem_mb: int((1000 + 8 * input.size_mb) * attempt)
+    runtime: int((10 + input.size_mb) * attempt**2)
+  selftraining_variant: *training
+  cotraining_variant: *training
+  compare_methods: *training
+  suggest_items: *training
+  label_items: *training
+
+# Most steps take a second, so they are packed.
+groups:
+  palette: features
+  quantize: features
+  cut_tiles: features
+  correlogram: features
+  histogram: features
+  join_views: features
+  corpus: design
+  typicalness: design
+  bags: design
+  run_conditions: runs
+  ceilings: runs
+  figure2: examples
+  figure5: examples
+  figure8: examples
+  figure9: examples
+  features_table: examples
+  figure10: results
+  figure11: results
+  cotraining_tables: results
+  book_set: sets
+  run_set: sets
+  figure_methods: set_results
+  figure_pseudo_labels: set_results
+  selftraining_tables: set_results
+  cotraining_variant: variants
+  selftraining_variant: set_variants
+  sweep_tables: answers
+  sweep_figure: answers
+
+group-components:
+  runs: 22
+  examples: 5
+  results: 3
+  sets: 2
+  set_results: 3
+  variants: 6
+  set_variants: 4
+  answers: 24
