@@ -7,5 +7,5 @@ dependencies:
   - pillow=12.3.0
   - scikit-image=0.26.0
   - scikit-learn=1.9.1
-  - threadpoolctl=3.8.0
+  - threadpoolctl=3.7.0
   - tqdm=4.70.1
