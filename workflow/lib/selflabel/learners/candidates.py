@@ -104,7 +104,7 @@ def fit_candidates(
             "rows that chains of near neighbours join share a class",
             prior=0.4,
             space=equalised,
-            model=RidgeModel(targets, 0.05, GraphKernel(Z, n, strong)),
+            model=RidgeModel(targets, 0.05, GraphKernel(Z, n, equalised.for_graph)),
         ),
         Candidate(
             "graph and kernel",

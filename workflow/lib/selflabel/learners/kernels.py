@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 from scipy.linalg import cho_factor, cho_solve
+from scipy.sparse.csgraph import dijkstra
 from scipy.special import softmax
 from sklearn.neighbors import NearestNeighbors
 
@@ -18,6 +19,8 @@ NEIGHBOURS = 10
 FADING = 4  # the farthest neighbour counts exp(-FADING) times as much as an equal row
 ONE_SIDED = 0.1  # the weight of a link that only one of its two rows asks for
 LEAK = 0.02  # the smaller, the farther a label travels through the graph
+REACH = 5  # how many links it travels at that leak
+MIN_LEAK = 1e-4  # keeps the matrix well enough conditioned for single precision, twice as fast
 INTERCEPT = 1  # a constant added to a kernel gives its regression an intercept
 
 
@@ -41,7 +44,7 @@ class GaussianKernel:
 
 
 class GraphKernel:
-    """Rows are alike if chains of near neighbours join them: (Laplacian + LEAK)⁻², centred."""
+    """Rows are alike if chains of near neighbours join them: (Laplacian + leak)⁻², centred."""
 
     def __init__(self, Z: np.ndarray, n_labelled: int, size: int) -> None:
         self._size = size
@@ -52,7 +55,7 @@ class GraphKernel:
         self._search = NearestNeighbors(n_neighbors=neighbours, algorithm="brute").fit(nodes)
         asked = self._links(None if len(nodes) > 1 else nodes)
         sources = (np.arange(len(nodes))[:, None] == labelled) - 1 / len(nodes)
-        self._of_nodes = _spread(asked, sources)
+        self._of_nodes = _spread(asked, sources, _leak(asked, labelled))
         # Scaled to a diagonal of 1, or a label in a remote corner would outweigh the others.
         lengths = np.sqrt(self._of_nodes[labelled].diagonal().clip(min=1e-12))
         node_lengths = np.full(len(nodes), np.median(lengths))
@@ -73,12 +76,18 @@ class GraphKernel:
         return sparse.csr_array((weights.ravel(), nearest.ravel(), starts), shape)
 
 
-def _spread(asked: sparse.csr_array, sources: np.ndarray) -> np.ndarray:
+def _leak(asked: sparse.csr_array, labelled: np.ndarray) -> float:
+    """Smaller where clusters are long and thin, or the labels would fade before their ends."""
+    steps = dijkstra(asked, directed=False, indices=labelled, unweighted=True, min_only=True)
+    farthest = steps[np.isfinite(steps)].max(initial=REACH)
+    return max(LEAK * (REACH / farthest) ** 3, MIN_LEAK)
+
+
+def _spread(asked: sparse.csr_array, sources: np.ndarray, leak: float) -> np.ndarray:
     links = (asked * asked.T).sqrt() + ONE_SIDED * (asked + asked.T) / 2
     degrees = links.sum(axis=1)
     laplacian = (sparse.diags_array(degrees) - links) / degrees.mean()
-    # Single precision is twice as fast, and LEAK keeps the matrix well enough conditioned for it.
-    leaking = (laplacian + LEAK * sparse.eye_array(len(degrees))).astype(np.float32)
+    leaking = (laplacian + leak * sparse.eye_array(len(degrees))).astype(np.float32)
     factor = cho_factor(leaking.toarray(order="F"), overwrite_a=True, check_finite=False)
     once = cho_solve(factor, sources.astype(np.float32), check_finite=False)
     return cho_solve(factor, once, check_finite=False).astype(np.float64)

@@ -13,6 +13,7 @@ TAIL = 0.005  # the share of a column's values, at either end, that doesn't coun
 # A column of two values spans only two deviations, and by range alone would drown the others.
 MIN_DEVIATIONS = 3
 NOISE_MARGIN = 1.08  # a finite sample of noise reaches a little past the theoretical edge
+FEW_COMPONENTS = 16  # among so few, the median one need not be noise, and noise blurs little
 
 
 class Scaling:
@@ -69,6 +70,7 @@ class Components:
         real = variances >= 1e-12 * variances.max()  # the others are rounding errors
         self._axes, self._centre = axes[:, real], mean @ axes[:, real]
         self.above_noise = _count_above_noise(variances[real], *scaled.shape)
+        self.for_graph = int(real.sum()) if real.sum() <= FEW_COMPONENTS else self.above_noise
 
     def transform(self, X: Any) -> np.ndarray:
         return self._scaling.transform(X) @ self._axes - self._centre

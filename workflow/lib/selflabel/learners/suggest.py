@@ -49,7 +49,7 @@ def suggest_rows(
     pool = fresh[: np.clip(POOL_PER_PICK * count, MIN_POOL, MAX_POOL)]
     front = np.concatenate([np.arange(len(given)), pool])
     ordered = np.concatenate([Z[front], np.delete(Z, front, axis=0)])
-    likeness = GraphKernel(ordered, len(front), components.above_noise)(Z)
+    likeness = GraphKernel(ordered, len(front), components.for_graph)(Z)
 
     needs = np.ones(len(sample))
     if codes.max() > 0:
