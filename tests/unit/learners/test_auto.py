@@ -11,6 +11,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from selflabel import AutoClassifier
+from selflabel.dataset import Dataset
+from selflabel.labelling import predicting
 from selflabel.learners import candidates
 from selflabel.learners.blending import fit_blend
 from selflabel.learners.kernels import GaussianKernel, GraphKernel, RidgeModel
@@ -139,6 +141,17 @@ def test_past_the_caps_every_row_is_labelled_and_a_rare_class_is_kept(monkeypatc
     y = np.where(truth == 2, keep(truth, 1), keep(truth, 45))
     model = AutoClassifier().fit(X, y)
     assert (model.transduction_ == truth).mean() > 0.95
+
+
+def test_past_its_cap_another_method_keeps_every_class_and_says_what_it_left(monkeypatch):
+    monkeypatch.setattr(predicting, "MOST_LABELLED", 10)
+    X, _, truth = blobs()
+    y, ids = np.where(truth == 0, keep(truth, 1), keep(truth, 45)), list(map(str, range(len(X))))
+    given = {item: str(code) for item, code in zip(ids, y, strict=True) if code >= 0}
+    dataset = Dataset.unlabelled(ids, X[:, :3], {"all": list("abc")}, ids).with_labels(given, False)
+    labels, explanation = predicting.label_all(dataset, "knn", {"seed": 0, "k": 1})
+    assert labels["label"].astype(int).tolist() == truth.tolist()
+    assert "10 of the labels" in explanation
 
 
 @pytest.mark.parametrize("seed", [0, None, np.random.RandomState(0), np.random.default_rng(0)])

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from selflabel.dataset import Dataset
+from selflabel.design.draws import label_some
 from selflabel.design.seeds import rng_for
 from selflabel.learners.adapter import class_scores
 from selflabel.learners.methods import fit_method, input_for
 from selflabel.progress import progress
 
-# The papers' methods refit after every batch, which takes too long on more rows than this.
-MOST_UNLABELLED = 2000
+# The other methods fit an SVM or refit after every batch, which takes too long on more rows.
+MOST_LABELLED, MOST_UNLABELLED = 4000, 2000
 ROWS_PER_BLOCK = 2000
 
 
@@ -46,9 +47,14 @@ def _probabilities(
     if method == "auto":
         model = fit_method(method, X, codes, views, settings)
         return model.label_distributions_[unlabelled], model.explanation_
-    pool = rng_for(settings["seed"], "pool").permutation(unlabelled)[:MOST_UNLABELLED]
-    used = np.concatenate([np.flatnonzero(codes >= 0), pool])
+    rng, given = rng_for(settings["seed"], "pool"), np.flatnonzero(codes >= 0)
+    pool = rng.permutation(unlabelled)[:MOST_UNLABELLED]
+    kept = label_some(rng.permutation(given), unlabelled, codes, MOST_LABELLED).first
+    used = np.concatenate([np.sort(kept), pool])
     model = fit_method(method, X[used], codes[used], views, settings)
     blocks = np.array_split(unlabelled, len(unlabelled) // ROWS_PER_BLOCK + 1)
     scores = [class_scores(model, X[block])[0].T for block in progress(blocks, "Labelling")]
-    return np.concatenate(scores), f'The method was "{method}", as the settings asked.'
+    explanation = f'The method was "{method}", as the settings asked.'
+    if len(kept) < len(given):
+        explanation += f" It learned from {len(kept):,} of the labels, drawn at random."
+    return np.concatenate(scores), explanation

@@ -11,6 +11,7 @@ from selflabel.learners.arguments import UNLABELLED, generator_from, resolve_vie
 from selflabel.learners.base import PseudoLabeller
 from selflabel.learners.blending import can_be_held_out, fit_blend
 from selflabel.learners.candidates import Rows, fit_candidates
+from selflabel.progress import progress
 
 ROWS_PER_BLOCK = 2000
 WORTH_NAMING = 0.1  # the least weight of a candidate that the explanation names
@@ -68,7 +69,7 @@ class AutoClassifier(PseudoLabeller):
         return np.array([each.model.scores(seen[each.space]) for each in self._candidates])
 
     def _probabilities(self, X: Any) -> np.ndarray:
-        blocks = gen_batches(X.shape[0], ROWS_PER_BLOCK)
+        blocks = progress(list(gen_batches(X.shape[0], ROWS_PER_BLOCK)), "Labelling")
         blended = [np.tensordot(self._weights, self._scores(X[block]), 1) for block in blocks]
         return softmax(np.concatenate(blended) + self._offsets, axis=1)
 
