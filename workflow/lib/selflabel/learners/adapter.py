@@ -18,15 +18,27 @@ ConfidenceMeasure = Callable[[Any, Any, np.ndarray, Any, np.ndarray], np.ndarray
 MOST_NEIGHBOURS = 15  # above this, scikit-learn's own search is as fast
 
 
-def seeded_clone(estimator: Any, rng: np.random.Generator) -> Any:
-    """A fresh copy that draws nothing from NumPy's global random state."""
+def working_copy(estimator: Any, classes: np.ndarray, rng: np.random.Generator) -> Any:
+    """A seeded clone, which can be fitted again and again to the numbers of `classes`."""
     copy = clone(estimator)
-    unseeded = {
-        name: int(rng.integers(2**31))
-        for name, value in copy.get_params().items()
-        if name.rpartition("__")[2] == "random_state" and value is None
-    }
-    return copy.set_params(**unseeded) if unseeded else copy
+    changes: dict[str, Any] = {}
+    for name, value in copy.get_params().items():
+        match name.rpartition("__")[2], value:
+            case "random_state", None:  # would draw from NumPy's global state
+                changes[name] = int(rng.integers(2**31))
+            case "warm_start", True:  # a warm forest would ignore the new rows
+                changes[name] = False
+            case "decision_function_shape", "ovo":  # values for pairs, not for classes
+                changes[name] = "ovr"
+            case "class_weight", dict():
+                changes[name] = _by_class_number(value, classes.tolist())
+    return copy.set_params(**changes) if changes else copy
+
+
+def _by_class_number(weights: dict[Any, float], classes: list[Any]) -> dict[int, float]:
+    if strays := [name for name in weights if name not in classes]:
+        raise ValueError(f"class_weight names {strays[0]!r}, but the classes in y are {classes}.")
+    return {classes.index(name): weight for name, weight in weights.items()}
 
 
 def class_scores(model: Any, X: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -37,7 +49,10 @@ def class_scores(model: Any, X: Any) -> tuple[np.ndarray, np.ndarray]:
         decisions = per_class(model.decision_function(X).T)
         if len(decisions) != len(model.classes_):
             raise ValueError(f"{model} must give one decision value for each class.")
-        return logistic_probabilities(decisions), margins(decisions)
+        probabilities = logistic_probabilities(decisions)
+        if len(decisions) > 2:  # the logistics of two large values are both 1: keep the winner
+            probabilities[decisions < decisions.max(axis=0)] *= 1 - 1e-12
+        return probabilities, margins(decisions)
     else:
         probabilities = (model.classes_[:, None] == model.predict(X)).astype(float)
     return probabilities, probabilities.max(axis=0)
@@ -47,8 +62,6 @@ class ClassifierLearner:
     def __init__(self, model: Any, X: Any, measure: ConfidenceMeasure | None) -> None:
         self.model, self.X, self.measure = model, X, measure
         self.rows = self.labels = np.empty(0, dtype=np.intp)
-        if model.get_params().get("warm_start"):
-            model.set_params(warm_start=False)  # a warm forest would ignore the new rows
 
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> None:
         with config_context(skip_parameter_validation=len(self.rows) > 0):

@@ -34,11 +34,12 @@ def knn_conf(
 ) -> np.ndarray:
     """The inverse of the mean distance to the nearest training rows of the predicted class."""
     _, X, X_train = _as_the_last_step_sees_them(model, X, X_train)
+    predicted, y_train = np.asarray(predicted), np.asarray(y_train)
     return knn_confidence(X - X_train[0], predicted, X_train - X_train[0], y_train, neighbours)
 
 
 def _as_the_last_step_sees_them(model: Any, *matrices: Any) -> tuple[Any, ...]:
-    if isinstance(model, Pipeline):
+    while isinstance(model, Pipeline):
         if len(model) > 1:
             matrices = tuple(model[:-1].transform(X) for X in matrices)
         model = model[-1]

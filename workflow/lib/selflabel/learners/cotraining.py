@@ -16,7 +16,7 @@ from selflabel.learners.adapter import (
     as_learner,
     class_scores,
     fitted,
-    seeded_clone,
+    working_copy,
 )
 from selflabel.learners.arguments import generator_from, resolve_views
 from selflabel.learners.base import PseudoLabeller, default_knn, shuffled_rows
@@ -72,7 +72,7 @@ class CoTrainingClassifier(PseudoLabeller):
         rng = generator_from(self.random_state)
         given, unlabelled = shuffled_rows(codes, rng)
         estimators, self.views_, measures = self._team(codes[given])
-        models = [seeded_clone(estimator, rng) for estimator in estimators]
+        models = [working_copy(estimator, self.classes_, rng) for estimator in estimators]
 
         used = np.concatenate([given, unlabelled[: schedule.rows_needed(len(models))]])
         parts = [X[used][:, columns] for columns in self.views_]

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn import config_context
 from sklearn.utils import check_scalar
 
-from selflabel.learners.adapter import as_learner, class_scores, fitted, seeded_clone
+from selflabel.learners.adapter import as_learner, class_scores, fitted, working_copy
 from selflabel.learners.arguments import generator_from
 from selflabel.learners.base import PseudoLabeller, default_knn, shuffled_rows
 from selflabel.learners.protocol import Labelled
@@ -61,7 +61,8 @@ class ReinforcedSelfTrainingClassifier(PseudoLabeller):
         rng = generator_from(self.random_state)
         given, unlabelled = shuffled_rows(codes, rng)
         estimator = default_knn(codes[given]) if self.estimator is None else self.estimator
-        models = [seeded_clone(each, rng) for each in (estimator, *(self.helpers or ()))]
+        team = [estimator, *(self.helpers or ())]
+        models = [working_copy(each, self.classes_, rng) for each in team]
         learner, *helpers = (as_learner(model, X, len(self.classes_)) for model in models)
 
         start = Labelled.given(given, codes[given])
