@@ -1,0 +1,77 @@
+import shutil
+
+import openpyxl
+import pytest
+from PIL import Image
+
+from selflabel.labelling.sheets import write_sheets
+from selflabel.spreadsheets import read_csv
+
+FIRST, SECOND = ["to_label.csv", "to_label.xlsx"], ["to_label_2.csv", "to_label_2.xlsx"]
+
+
+def suggest(folder, *ids):
+    return write_sheets(folder, "to_label", ids, {})
+
+
+def ids_in(file):
+    return read_csv(file, ["id"])["id"].tolist()
+
+
+def type_into(file):
+    if file.suffix == ".csv":
+        file.write_text(file.read_text().rstrip("\n") + "cat\n")
+    else:
+        workbook = openpyxl.load_workbook(file)
+        workbook.active["B2"] = "cat"
+        workbook.save(file)
+    return file.read_bytes()
+
+
+def test_both_sheets_hold_the_ids_as_text_beside_empty_labels(tmp_path):
+    assert suggest(tmp_path, "007", "=1+1") == FIRST
+    assert (tmp_path / "to_label.csv").read_text() == "id,label\n007,\n'=1+1,\n"
+    cells = list(openpyxl.load_workbook(tmp_path / "to_label.xlsx").active.values)
+    assert cells == [("id", "label"), ("007", None), ("=1+1", None)]
+
+
+def test_untouched_sheets_are_replaced(tmp_path):
+    suggest(tmp_path, "a")
+    assert suggest(tmp_path, "b") == FIRST
+    assert ids_in(tmp_path / "to_label.csv") == ["b"]
+
+
+@pytest.mark.parametrize("name", FIRST)
+def test_a_sheet_that_someone_typed_into_is_never_replaced(tmp_path, name):
+    suggest(tmp_path, "a")
+    typed = type_into(tmp_path / name)
+    assert suggest(tmp_path, "a") == suggest(tmp_path, "b") == SECOND
+    typed_later = type_into(tmp_path / "to_label_2.csv")
+    assert suggest(tmp_path, "c") == ["to_label_3.csv", "to_label_3.xlsx"]
+    assert (tmp_path / name).read_bytes() == typed
+    assert (tmp_path / "to_label_2.csv").read_bytes() == typed_later
+
+
+def test_typed_labels_survive_the_loss_of_the_work_folder(tmp_path):
+    suggest(tmp_path, "a")
+    typed = type_into(tmp_path / "to_label.csv")
+    shutil.rmtree(tmp_path / "work")
+    assert suggest(tmp_path, "b") == SECOND
+    assert (tmp_path / "to_label.csv").read_bytes() == typed
+
+
+@pytest.mark.parametrize("lock", ["~$to_label.xlsx", ".~lock.to_label.csv#"])
+def test_a_sheet_that_is_open_in_a_spreadsheet_program_is_not_replaced(tmp_path, lock):
+    suggest(tmp_path, "a")
+    (tmp_path / lock).touch()
+    assert suggest(tmp_path, "b") == SECOND
+    assert ids_in(tmp_path / "to_label.csv") == ["a"]
+
+
+def test_pictures_get_a_contact_sheet_on_which_ids_stay_text(tmp_path):
+    Image.new("RGB", (8, 8)).save(tmp_path / "a.png")
+    write_sheets(tmp_path, "to_label", ["<u>.png"], {"<u>.png": str(tmp_path / "a.png")})
+    page = (tmp_path / "to_label.html").read_text()
+    assert "&lt;u&gt;.png" in page
+    assert "<u>" not in page
+    assert "data:image/" in page
