@@ -126,6 +126,7 @@ sweeps:
     also: [conclusions]
   class_ratio:
     question: Does co-training lose accuracy because it picks one row of each class?
+    fixed: { bags: [typical, untypical, random] }
     variants:
       one of each class: {}
       in the class ratio: { picks_in_ratio: true }

@@ -25,6 +25,7 @@ def answer(runs: pd.DataFrame, effects: pd.DataFrame, sweep: Mapping[str, Any]) 
     ]
     headline = _headline(rivals, reference)
     if "gain" in sweep["also"]:
+        headline += _against_round_0(groups[ROUND_0])
         sentences += [
             f"“{variant}” against its own round 0: {_effect(rows)}"
             for variant, rows in groups[ROUND_0].groupby("variant", sort=False)
@@ -40,19 +41,31 @@ def answer(runs: pd.DataFrame, effects: pd.DataFrame, sweep: Mapping[str, Any]) 
 
 
 def _headline(rivals: pd.DataFrame, reference: str) -> str:
-    accuracy = rivals[rivals["measure"] == "accuracy"]
-    if (accuracy["part"] == EVERYTHING).any():
-        accuracy = accuracy[accuracy["part"] == EVERYTHING]
     kinds: dict[str, list[str]] = {}
-    for variant, rows in accuracy.groupby("variant", sort=False):
+    for variant, rows in rivals[rivals["measure"] == "accuracy"].groupby("variant", sort=False):
+        overall = rows[rows["part"] == EVERYTHING] if EVERYTHING in set(rows["part"]) else rows
         signs = set(rows["difference"][rows["significant"]] > 0)
-        kind = "Not clearly different" if not signs else "Better or worse by set"
-        if len(signs) == 1:
+        kind, size = "Not clearly different", points(overall["difference"].mean())
+        if len(signs) == 2:
+            kind, size = "It depends", _clear_parts(rows)
+        elif signs:
             kind = "Better" if signs == {True} else "Worse"
-            kind += "" if rows["significant"].all() else " on some sets"
-        kinds.setdefault(kind, []).append(f"“{variant}” ({points(rows['difference'].mean())})")
+            kind += "" if overall["significant"].all() else " in some cases"
+        kinds.setdefault(kind, []).append(f"“{variant}” ({size})")
     verdicts = " ".join(f"{kind}: {listing(names)}." for kind, names in sorted(kinds.items()))
     return f"Accuracy in points, against “{reference}”. {verdicts}"
+
+
+def _against_round_0(gains: pd.DataFrame) -> str:
+    by_variant = gains[gains["measure"] == "accuracy"].groupby("variant", sort=False)
+    said = [f"“{variant}” ({_clear_parts(rows) or 'none'})" for variant, rows in by_variant]
+    return f" Clear changes since round 0: {listing(said)}."
+
+
+def _clear_parts(rows: pd.DataFrame) -> str:
+    is_apart = (rows["part"] != EVERYTHING) | (len(rows) == 1)
+    clear = rows[rows["significant"] & is_apart]
+    return "; ".join(f"{row.part} {points(row.difference)}" for row in clear.itertuples())
 
 
 def _effect(rows: pd.DataFrame) -> str:
@@ -65,10 +78,8 @@ def _effect(rows: pd.DataFrame) -> str:
             size = with_interval(row["difference"], row["low"], row["high"])
             size += "" if row["significant"] else f", {UNCLEAR}"
         said.append(f"{measure.replace('_', ' ')} {size}")
-        clear = parts[parts["significant"]]
-        if measure == "accuracy" and len(clear):
-            each_part = [f"{row.part} {points(row.difference)}" for row in clear.itertuples()]
-            said[-1] += f" [clear for: {'; '.join(each_part)}]"
+        if measure == "accuracy" and (clear := _clear_parts(parts)):
+            said[-1] += f" [clear for: {clear}]"
     return "; ".join(said) + "."
 
 
@@ -80,7 +91,7 @@ def _recovery(runs: pd.DataFrame, gaps: pd.DataFrame) -> tuple[str, list[str]]:
     right = picks["pseudo_right"] / picks["pseudo_labels"]
     rows = gaps[(gaps["variant"] == longest) & (gaps["measure"] == "accuracy")]
     details = [
-        f"From a {row.part} start, accuracy goes from {start[row.part]:.1%} to {row.value:.1%} in "
+        f"From the {row.part} start, accuracy goes from {start[row.part]:.1%} to {row.value:.1%} in "
         f"{runs['round'].max()} rounds, with {right[row.part]:.0%} of the picks right. Against the "
         f"matching start it ends at {with_interval(row.difference, row.low, row.high)}."
         for row in rows.itertuples()

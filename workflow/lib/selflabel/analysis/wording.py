@@ -10,7 +10,7 @@ METHOD_NAMES = {
     "cotraining": "co-training",
     "auto": "auto",
 }
-UNCLEAR = "not clear once the number of tests is allowed for"
+UNCLEAR = "not a clear difference"
 
 
 def points(difference: float) -> str:
