@@ -51,3 +51,16 @@ def test_rows_that_are_all_equal_get_the_commoner_class():
     svm = GaussianSvm(np.zeros((8, 2)), 2, 10, 1)
     svm.fit(np.arange(5), np.array([0, 1, 1, 0, 1]))
     assert svm.decisions(ALL)[1] == pytest.approx(np.ones(8), abs=1e-3)
+
+
+@pytest.mark.parametrize(("size", "noise", "seeds"), [(20, 0, 80), (140, 1, 40)])
+def test_a_small_c_gives_scikit_learns_machine(size, noise, seeds):
+    rows = np.arange(size)
+    for seed in range(seeds):
+        rng = np.random.default_rng(seed)
+        X, labels = rng.integers(3, size=(size, 2)).astype(float), rng.integers(2, size=size)
+        X += noise * rng.normal(size=X.shape)
+        svm = GaussianSvm(X, 2, 0.001, 0.1)
+        svm.fit(rows, labels)
+        expected = theirs(X, rows, labels, C=0.001)
+        np.testing.assert_allclose(svm.decisions(ALL)[1], expected, atol=1e-3)

@@ -12,6 +12,7 @@ from selflabel.learners.scores import logistic_probabilities, per_class, svm_con
 
 RIDGE = 1e-8  # repeated rows would make the kernel matrix singular
 EQUALITY = 5  # DAQP's flag for such a constraint
+PATIENCE = 1000  # steps without progress; with a small C, DAQP's default gives up too early
 
 
 class GaussianSvm:
@@ -53,12 +54,14 @@ def solve_dual(gram: np.ndarray, signs: np.ndarray, C: float) -> tuple[np.ndarra
     kinds = np.zeros(n + 1, dtype=np.intc)
     kinds[n] = EQUALITY
     hessian = gram + RIDGE * np.eye(n)
-    weights, _, status, _ = daqp.solve(hessian, -signs, np.ones((1, n)), upper, lower, kinds)
+    weights, _, status, _ = daqp.solve(
+        hessian, -signs, np.ones((1, n)), upper, lower, kinds, cycle_tol=PATIENCE
+    )
     if status < 1:
         raise RuntimeError(f"The SVM's solver failed with status {status}.")
     # Rows whose weight could still rise bound b from below, those that could fall from above.
     residuals = signs - hessian @ weights
-    slack = 1e-6 * min(C, 1)
+    slack = min(1e-6, C / 100)  # the solver's error does not shrink with C
     from_below = residuals.max(where=weights < upper[:n] - slack, initial=-np.inf)
     from_above = residuals.min(where=weights > lower[:n] + slack, initial=np.inf)
     return weights, float(from_below + from_above) / 2
