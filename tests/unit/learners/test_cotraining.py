@@ -197,6 +197,7 @@ def test_views_may_be_names_slices_masks_or_numbers(blobs, views):
         ({"views": [["a"]]}, r"views\[0\] names columns that X lacks"),
         ({"views": [[0], []]}, r"views\[1\] has no columns"),
         ({"views": []}, "views is empty"),
+        ({"estimators": []}, "estimators is empty"),
         ({"estimators": [LogisticRegression()] * 3, "views": VIEWS}, "views has 2 entries"),
         ({"confidences": ["svm_conf"]}, "confidences must hold functions"),
         ({"picks": {0: 1}}, "picks must name each of the classes"),

@@ -46,7 +46,7 @@ def neighbour_counts(
     for start in range(0, len(sample), ROWS_PER_BLOCK):
         end = start + ROWS_PER_BLOCK
         block = squared_distances(sample[start:end], sample[:end], norms[:end])
-        between.append(block[np.tri(*block.shape, k=start - 1, dtype=bool)])
+        between.append(block[np.tri(len(block), block.shape[1], k=start - 1, dtype=bool)])
     radius = np.median(np.concatenate(between), overwrite_input=True) * TOLERANCE
     blocks = (X[start : start + ROWS_PER_BLOCK] for start in range(0, len(X), ROWS_PER_BLOCK))
     return np.concatenate(

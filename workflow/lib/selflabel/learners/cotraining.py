@@ -117,6 +117,8 @@ class CoTrainingClassifier(PseudoLabeller):
         }
         size = max(len(lists["estimators"]), len(views))
         for name, values in lists.items():
+            if not values:
+                raise ValueError(f"{name} is empty. Give at least one, or None.")
             if len(values) not in (1, size):
                 raise ValueError(f"{name} has {len(values)} entries, but needs 1 or {size}.")
             values *= size // len(values)

@@ -24,7 +24,7 @@ class Corpus:
     def prepare(cls, dataset: Dataset, scaling: str, seed: int) -> "Corpus":
         codes = dataset.codes
         rows = np.flatnonzero(codes >= 0)
-        views = {name: dataset.X[np.ix_(rows, columns)] for name, columns in dataset.views.items()}
+        views = {name: dataset.X[rows[:, None], columns] for name, columns in dataset.views.items()}
         if scaling == "standard":
             views = {name: on_one_scale(X) for name, X in views.items()}
         views = {name: X - X.mean(axis=0) for name, X in views.items()}
