@@ -1,0 +1,133 @@
+"""Us against the peers, side by side: benchmarks/run DATA"""
+
+import sys
+import time
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+from skimage.feature import graycomatrix, graycoprops
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.semi_supervised import SelfTrainingClassifier
+from sklearn.svm import SVC
+
+from benchmarks.few_labels import RankingSVC
+from benchmarks.thesis_runs import thesis_runs
+from benchmarks.timing import run_workflow, side_by_side
+from selflabel import ReinforcedSelfTrainingClassifier
+from selflabel.analysis.table_formats import markdown
+from selflabel.features.correlogram import correlogram_features
+from selflabel.features.palette import quantize
+from selflabel.features.palettes_of_files import palettes_for
+from selflabel.features.tiles import cut
+from selflabel.sources.book import load_book_set
+from selflabel.sources.pictures import read_picture
+
+Row = tuple[str, str, float, float]  # the work, the peer, its seconds and ours
+# The peers rank by probability. The usual SVM for that calibrates itself in every fit.
+SVMS = {"SVC(probability=True)": SVC(probability=True), "an uncalibrated SVC": RankingSVC()}
+COLOURS, TILE = 32, 64
+
+
+def one_run(work: Path) -> Iterator[Row]:
+    for name, svm in SVMS.items():
+        times = np.mean(
+            [
+                side_by_side(
+                    run.study,
+                    lambda run=run: run.scored(run.fit_sslearn()),  # type: ignore[misc]
+                    lambda run=run: run.scored(run.fit_mvlearn()),  # type: ignore[misc]
+                    run.fit_ours,
+                    run.fit_sslearn,
+                    run.fit_mvlearn,
+                    repeats=2,
+                )
+                for run in thesis_runs(work, svm, 1)
+            ],
+            axis=0,
+        )
+        for what, (ours, *peers) in zip(("One thesis run", "fit alone"), times.reshape(2, 3), strict=True):
+            for peer, theirs in zip(("sslearn", "mvlearn"), peers, strict=True):
+                yield what, f"{peer}, {name}", theirs, ours
+
+
+def whole_study(scratch: Path, study: list[str], work: Path) -> Iterator[Row]:
+    ours = {
+        f"Pictures to figures, {jobs}": min(
+            run_workflow(scratch / f"{jobs} {repeat}", *study, *more) for repeat in range(3)
+        )
+        for jobs, more in (("shard_by=bag", ["shard_by=bag"]), ("64 jobs", []))
+    }
+    for name, svm in SVMS.items():
+        started = time.perf_counter()
+        for run in thesis_runs(work, svm, 20):
+            run.scored(run.fit_sslearn())
+        theirs = time.perf_counter() - started
+        yield from ((what, f"a bare sslearn loop, {name}", theirs, ours[what]) for what in ours)
+
+
+def correlogram(data: Path) -> Iterator[Row]:
+    files = [str(file) for file in sorted(data.glob("vistex-512/*.ppm"))[::4]]
+    pictures = map(quantize, map(read_picture, files), palettes_for(files, "kmeans", COLOURS, 0))
+    tiles = np.concatenate([cut(picture, TILE) for picture in pictures])
+
+    def peer() -> None:
+        for tile in tiles:
+            counts = graycomatrix(tile, [1], np.arange(4) * np.pi / 4, COLOURS, symmetric=True)
+            summed = counts.sum(axis=3, keepdims=True)
+            for name in ("ASM", "entropy", "homogeneity", "contrast", "correlation"):
+                graycoprops(summed, name)
+
+    theirs, ours = side_by_side(peer, lambda: correlogram_features(tiles, COLOURS))
+    yield "Correlogram of a tile", "scikit-image, 5 of the 8", theirs / len(tiles), ours / len(tiles)
+
+
+def self_training() -> Iterator[Row]:
+    X, truth = load_book_set("Digit1")
+    rows = np.random.default_rng(0).permutation(len(X))[:1100]
+    X, y = X[rows], np.where(np.arange(len(rows)) < 400, truth[rows], -1)
+    knn = KNeighborsClassifier(3)
+    peer = SelfTrainingClassifier(knn, criterion="k_best", k_best=20, max_iter=None)
+    model = ReinforcedSelfTrainingClassifier(knn, batch_size=20)
+    theirs, ours = side_by_side(lambda: peer.fit(X, y), lambda: model.fit(X, y))
+    yield f"k-NN self-training, {model.n_iter_} rounds", f"scikit-learn, {peer.n_iter_}", theirs, ours
+
+
+def nothing_to_do(scratch: Path, finished: Path, study: list[str]) -> Iterator[Row]:
+    empty = scratch / "Snakefile"
+    empty.write_text("rule all:\n    input: []\n")
+    times = [
+        (run_workflow(scratch / "empty", snakefile=empty), run_workflow(finished, *study))
+        for _ in range(7)
+    ]
+    theirs, ours = np.min(times, axis=0)
+    yield "A run with nothing to do", "an empty Snakefile", theirs, ours
+
+
+def main(data: Path) -> None:
+    warnings.simplefilter("ignore", FutureWarning)  # of probability=True
+    study = ["cotraining", "--config", f"data={data / 'vistex-128'}", "tile=16"]
+    with TemporaryDirectory() as name:
+        scratch = Path(name)
+        run_workflow(scratch / "study", *study)
+        work = scratch / "study/results/vistex-128/work"
+        rows = [
+            *one_run(work),
+            *whole_study(scratch, study, work),
+            *correlogram(data),
+            *self_training(),
+            *nothing_to_do(scratch, scratch / "study", study),
+        ]
+    table = pd.DataFrame(rows, columns=["work", "peer", "theirs", "ours"])
+    table["times_faster"] = (table["theirs"] / table["ours"]).map("{:.2f}".format)
+    table[["theirs", "ours"]] = table[["theirs", "ours"]].map(
+        lambda seconds: f"{seconds:.3g} s" if seconds > 0.3 else f"{1000 * seconds:.3g} ms"
+    )
+    print(markdown(table))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
