@@ -49,7 +49,9 @@ def one_run(work: Path) -> Iterator[Row]:
             ],
             axis=0,
         )
-        for what, (ours, *peers) in zip(("One thesis run", "fit alone"), times.reshape(2, 3), strict=True):
+        for what, (ours, *peers) in zip(
+            ("One thesis run", "fit alone"), times.reshape(2, 3), strict=True
+        ):
             for peer, theirs in zip(("sslearn", "mvlearn"), peers, strict=True):
                 yield what, f"{peer}, {name}", theirs, ours
 
@@ -82,7 +84,12 @@ def correlogram(data: Path) -> Iterator[Row]:
                 graycoprops(summed, name)
 
     theirs, ours = side_by_side(peer, lambda: correlogram_features(tiles, COLOURS))
-    yield "Correlogram of a tile", "scikit-image, 5 of the 8", theirs / len(tiles), ours / len(tiles)
+    yield (
+        "Correlogram of a tile",
+        "scikit-image, 5 of the 8",
+        theirs / len(tiles),
+        ours / len(tiles),
+    )
 
 
 def self_training() -> Iterator[Row]:
@@ -93,7 +100,12 @@ def self_training() -> Iterator[Row]:
     peer = SelfTrainingClassifier(knn, criterion="k_best", k_best=20, max_iter=None)
     model = ReinforcedSelfTrainingClassifier(knn, batch_size=20)
     theirs, ours = side_by_side(lambda: peer.fit(X, y), lambda: model.fit(X, y))
-    yield f"k-NN self-training, {model.n_iter_} rounds", f"scikit-learn, {peer.n_iter_}", theirs, ours
+    yield (
+        f"k-NN self-training, {model.n_iter_} rounds",
+        f"scikit-learn, {peer.n_iter_}",
+        theirs,
+        ours,
+    )
 
 
 def nothing_to_do(scratch: Path, finished: Path, study: list[str]) -> Iterator[Row]:

@@ -80,7 +80,10 @@ class Run:
 def thesis_runs(work: Path, svm: SVC, count: int) -> Iterator[Run]:
     """`count` runs of each condition, from the `work` folder of a finished study."""
     corpus = Corpus.load(work / "corpus.npz")
-    starts, views = BagStarts(corpus, dict(np.load(work / "bags.npz")), SETTINGS), list(corpus.views)
+    starts, views = (
+        BagStarts(corpus, dict(np.load(work / "bags.npz")), SETTINGS),
+        list(corpus.views),
+    )
     for condition in conditions_of(EVERY_CONDITION, views, corpus.classes):
         team, truth = pairs_for(views)[condition.pair], corpus.truth(condition.positive)
         for run in range(1, count + 1):

@@ -10,7 +10,7 @@ if library.is_dir():
 from selflabel.planning import targets
 from selflabel.planning.checks import usable_label_counts
 from selflabel.planning.environment import RECORDS_SINCE, prepare_jobs
-from selflabel.planning.fingerprint import fingerprint
+from selflabel.planning.fingerprint import fingerprint, installed
 from selflabel.planning.ownership import checked_identity
 from selflabel.planning.plan import BAGS, Plan, untracked, versions
 from selflabel.planning.source import TABLE_SETTINGS, digest

@@ -14,6 +14,7 @@ def slow_self_training(X, y, U, with_svm):
     """Each row's label and round. The given classes are equally large: a batch is five of each."""
     labels, rounds = y.copy(), np.where(y < 0, -1, 0)
     while U:
+        each = min(5, len(U) // 2)
         L = labels >= 0
         knn = KNeighborsClassifier(3).fit(X[L], labels[L])
         predicted, confidence, agreed = knn.predict(X), knn.predict_proba(X).max(axis=1), U
@@ -22,8 +23,8 @@ def slow_self_training(X, y, U, with_svm):
             confidence, second_opinion = abs(svm.decision_function(X)), svm.predict(X)
             agreed = [row for row in U if predicted[row] == second_opinion[row]]
         ranked = sorted(agreed, key=lambda row: -confidence[row])
-        batches = [[row for row in ranked if predicted[row] == label][:5] for label in (0, 1)]
-        if min(map(len, batches)) < 5:
+        batches = [[row for row in ranked if predicted[row] == label][:each] for label in (0, 1)]
+        if min(map(len, batches)) < each:
             break
         batch = batches[0] + batches[1]
         labels[batch], rounds[batch] = predicted[batch], rounds.max() + 1
@@ -33,13 +34,13 @@ def slow_self_training(X, y, U, with_svm):
 
 @pytest.mark.parametrize("with_svm", [False, True])
 @pytest.mark.parametrize("seed", range(3))
-def test_every_full_batch_is_the_one_that_a_slow_version_picks(blobs, with_svm, seed):
+def test_every_batch_is_the_one_that_a_slow_version_picks(blobs, with_svm, seed):
     X, _, y = blobs(seed=seed)
     order = shuffled_rows(y, np.random.default_rng(seed))[1].tolist()
     labels, rounds = slow_self_training(X, y, order, with_svm)
     assert rounds.max() >= 5
     helpers = [SVC(tol=1e-9)] if with_svm else None
-    model = ReinforcedSelfTrainingClassifier(None, helpers, 10, rounds.max(), seed).fit(X, y)
+    model = ReinforcedSelfTrainingClassifier(None, helpers, 10, None, seed).fit(X, y)
     np.testing.assert_array_equal(model.transduction_, labels)
     np.testing.assert_array_equal(model.labeled_iter_, rounds)
     final = KNeighborsClassifier(3).fit(X[labels >= 0], labels[labels >= 0])
@@ -74,7 +75,7 @@ def test_it_stops_after_max_rounds(blobs):
     assert (model.termination_condition_, (model.labeled_iter_ > 0).sum()) == ("max_rounds", 20)
 
 
-def test_it_stops_after_the_last_rows_that_keep_the_ratio(blobs):
+def test_where_no_full_batch_keeps_the_ratio_it_takes_one_short_one(blobs):
     X, truth, y = blobs(apart=8)
     kept = (truth == 1) | (np.arange(120) < 18)  # three unlabelled rows of class 0
     model = ReinforcedSelfTrainingClassifier(batch_size=10).fit(X[kept], y[kept])

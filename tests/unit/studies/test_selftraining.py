@@ -62,7 +62,8 @@ def test_pseudo_labels_are_counted_by_round_and_judged_against_the_truth():
 
 
 def test_a_sweep_without_helpers_is_plain_self_training_after_the_knn():
-    before, after = run_set_variant("set", X, TRUTH, SETTINGS | {"helpers": [], "splits": 1})
+    variant = SETTINGS | {"helpers": [], "splits": 1, "overlap": 0.4}
+    before, after = run_set_variant("set", X, TRUTH, variant)
     for row, method in ((before, "knn"), (after, "self_training")):
         assert run_split(method, X, TRUTH, DRAW, SETTINGS)[0].items() <= row.items()
-    assert after["overlap"] == 40 / 100
+    assert after["overlap"] == 0.4

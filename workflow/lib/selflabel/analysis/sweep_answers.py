@@ -91,9 +91,9 @@ def _recovery(runs: pd.DataFrame, gaps: pd.DataFrame) -> tuple[str, list[str]]:
     right = picks["pseudo_right"] / picks["pseudo_labels"]
     rows = gaps[(gaps["variant"] == longest) & (gaps["measure"] == "accuracy")]
     details = [
-        f"From the {row.part} start, accuracy goes from {start[row.part]:.1%} to {row.value:.1%} in "
-        f"{runs['round'].max()} rounds, with {right[row.part]:.0%} of the picks right. Against the "
-        f"matching start it ends at {with_interval(row.difference, row.low, row.high)}."
+        f"From the {row.part} start, accuracy goes from {start[row.part]:.1%} to {row.value:.1%} "
+        f"in {runs['round'].max()} rounds, with {right[row.part]:.0%} of the picks right. Against "
+        f"the matching start it ends at {with_interval(row.difference, row.low, row.high)}."
         for row in rows.itertuples()
     ]
     behind = rows[rows["significant"] & (rows["difference"] < 0)]["part"]

@@ -53,6 +53,8 @@ def resolve_views(
         chosen = view if isinstance(view, slice) else np.atleast_1d(np.asarray(view))
         if not isinstance(chosen, slice) and not chosen.size:
             chosen = slice(0)
+        if not isinstance(chosen, slice) and chosen.dtype.kind == "f":
+            raise ValueError(f"views[{place}] must hold whole numbers, not {chosen[0]}.")
         by_name = not isinstance(chosen, slice) and chosen.dtype.kind in "OU"
         try:
             columns = (numbers.loc if by_name else numbers.iloc)[chosen].to_numpy()

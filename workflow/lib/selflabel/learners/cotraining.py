@@ -34,8 +34,8 @@ class CoTrainingClassifier(PseudoLabeller):
     views : the columns of each view, as numbers, names, a slice or a mask. By default all columns.
     rounds : how often the classifiers pick.
     buffer_size : how many unlabelled rows they first pick from.
-    picks : rows of each class that a classifier picks in a round: a number, `{class: number}`, or
-        "ratio" for as many rows as there are classes, shared out as the given labels are.
+    picks : rows that a classifier picks in a round. "ratio" is as many as there are classes, shared
+        out as the given labels are. Else a number of each class, or `{class: number}`.
     confidences : a measure for each classifier, such as `svm_conf` or `knn_conf`. None stands for
         the class probability, else the decision value.
     random_state : orders the buffer, breaks ties and seeds classifiers that have no seed.
@@ -53,7 +53,7 @@ class CoTrainingClassifier(PseudoLabeller):
         views: Sequence[Any] | None = None,
         rounds: int = 5,
         buffer_size: int = 20,
-        picks: int | str | Mapping[Any, int] = 1,
+        picks: int | str | Mapping[Any, int] = "ratio",
         confidences: Sequence[ConfidenceMeasure | None] | None = None,
         random_state: Any = 0,
     ) -> None:
@@ -130,13 +130,14 @@ class CoTrainingClassifier(PseudoLabeller):
         check_scalar(self.rounds, "rounds", Integral, min_val=0)
         check_scalar(self.buffer_size, "buffer_size", Integral, min_val=1)
         classes = self.classes_.tolist()
+        in_ratio = isinstance(self.picks, str) and self.picks == "ratio"
         picks: list[Any]
         if isinstance(self.picks, Mapping):
             if set(self.picks) != set(classes):
                 raise ValueError(f"picks must name each of the classes {classes}, and no other.")
             picks = [self.picks[name] for name in classes]
         else:
-            picks = [1 if self.picks == "ratio" else self.picks] * len(classes)
+            picks = [1 if in_ratio else self.picks] * len(classes)
         if not all(isinstance(count, Integral) and int(count) >= 0 for count in picks):
             raise ValueError(f'picks must be "ratio" or whole numbers from 0, not {self.picks!r}.')
-        return Schedule(self.rounds, self.buffer_size, np.array(picks), self.picks == "ratio")
+        return Schedule(self.rounds, self.buffer_size, np.array(picks), in_ratio)

@@ -31,6 +31,9 @@ def self_train(
 
         wanted = min(batch_size, len(unlabelled))
         quota = _largest_quota(ratio, labelled.labels, predicted, wanted)
+        # A short batch takes the scarce class's least certain rows. Only a first one is worth it.
+        if quota.sum() < wanted and round_number > 1:
+            return labelled, "class_ratio"
         picked = most_confident(predicted, confidence, quota)
         labelled = labelled.extended(unlabelled[places[picked]], predicted[picked], round_number)
         unlabelled = np.delete(unlabelled, places[picked])

@@ -46,4 +46,5 @@ def _selftraining(
         raise InputError(f'setting {place}.also: a self-training sweep can only add "gain".')
     variant = SelftrainingVariant.from_user(settings.selftraining.model_dump() | change, place)
     splits = min(settings.splits, sweep.most_repeats or settings.splits)
-    return variant.model_dump() | {"seed": settings.seed, "splits": splits}
+    derived = {"seed": settings.seed, "splits": splits, "overlap": variant.overlap}
+    return variant.model_dump() | derived

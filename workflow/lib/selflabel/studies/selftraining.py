@@ -58,8 +58,7 @@ def run_set_variant(
     name: str, X: np.ndarray, truth: np.ndarray, settings: Mapping[str, Any]
 ) -> Rows:
     """For a sweep: the k-NN before self-training (round 0) and after it (round 1)."""
-    rows = []
-    overlap = settings["tested"] / (len(truth) - settings["tested"])
+    rows, overlap = [], settings["overlap"]
     for split, draw in enumerate(splits_of(name, truth, settings), 1):
         place = {"dataset": name, "run": split, "draw": draw.checksum, "overlap": overlap}
         for stage, method in enumerate(("knn", "self_training_svm")):

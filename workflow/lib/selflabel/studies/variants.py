@@ -21,6 +21,14 @@ from selflabel.studies.teams import Team
 NO_DISTRIBUTION = "as drawn"
 
 
+def rows_or_reason(dataset: Dataset, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A variant that the data cannot supply is skipped, so that the others go on."""
+    try:
+        return {"rows": run_variant(dataset, settings)}
+    except InputError as error:
+        return {"rows": [], "skipped": str(error)}
+
+
 def run_variant(dataset: Dataset, settings: Mapping[str, Any]) -> Rows:
     seed = settings["seed"]
     corpus = Corpus.prepare(dataset, settings["scaling"], seed)
