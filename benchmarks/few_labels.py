@@ -1,4 +1,4 @@
-"""Error with 10, 20 and 100 labels: python -m benchmarks.few_labels DATA"""
+"""Error with 10, 20 and 100 labels: benchmarks/run DATA few_labels"""
 
 import sys
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ Views = list[list[int]]
 
 
 class RankingSVC(SVC):
-    """Self-training only ranks by probability, and so few labels cannot calibrate one."""
+    """The peers need probabilities, but only rank by them. So few labels cannot calibrate any."""
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return softmax(per_class(self.decision_function(X).T).T, axis=1)

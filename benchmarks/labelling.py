@@ -1,16 +1,12 @@
-"""How well and how fast `suggest` and `label` work: python -m benchmarks.labelling DATA"""
+"""How well `suggest` and `label` work: benchmarks/run DATA labelling"""
 
-import resource
 import sys
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import make_classification
 
 from benchmarks.real_data import load_eurosat, load_mfeat, load_vistex_tiles
 from selflabel.analysis.table_formats import markdown
@@ -92,25 +88,5 @@ def print_quality(folder: Path) -> None:
     print(markdown(means.loc["suggested, auto"][[*QUARTERS, "mean confidence"]].reset_index()))
 
 
-def cost_of_many_rows(labels: int) -> dict[str, Any]:
-    X, y = make_classification(100_000, 50, n_informative=20, n_classes=5, random_state=0)
-    ids, columns = list(map(str, range(len(X)))), list(map(str, range(X.shape[1])))
-    given = {item: str(code) for item, code in zip(ids[:labels], y, strict=False)}
-    dataset = Dataset.unlabelled(ids, X, {"all": columns}, ids).with_labels(given, False)
-    started = time.perf_counter()
-    label_all(dataset, "auto", {"seed": 0})
-    labelled = time.perf_counter()
-    suggest_rows(X, y=dataset.codes)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return {
-        "labels among 100,000 × 50": labels,
-        "label, s": round(labelled - started),
-        "suggest, s": round(time.perf_counter() - labelled),
-        "peak memory, MB": peak // (2**20 if sys.platform == "darwin" else 2**10),
-    }
-
-
 if __name__ == "__main__":
-    # The smallest job first, since a process's peak memory only rises.
-    print(markdown(pd.DataFrame(map(cost_of_many_rows, (100, 50_000)))), flush=True)
     print_quality(Path(sys.argv[1]))

@@ -2,7 +2,6 @@
 
 import sys
 import time
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,10 +11,8 @@ import pandas as pd
 from skimage.feature import graycomatrix, graycoprops
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.semi_supervised import SelfTrainingClassifier
-from sklearn.svm import SVC
 
-from benchmarks.few_labels import RankingSVC
-from benchmarks.thesis_runs import thesis_runs
+from benchmarks.thesis_runs import Run, thesis_runs
 from benchmarks.timing import run_workflow, side_by_side
 from selflabel import ReinforcedSelfTrainingClassifier
 from selflabel.analysis.table_formats import markdown
@@ -27,48 +24,45 @@ from selflabel.sources.book import load_book_set
 from selflabel.sources.pictures import read_picture
 
 Row = tuple[str, str, float, float]  # the work, the peer, its seconds and ours
-# The peers rank by probability. The usual SVM for that calibrates itself in every fit.
-SVMS = {"SVC(probability=True)": SVC(probability=True), "an uncalibrated SVC": RankingSVC()}
 COLOURS, TILE = 32, 64
 
 
 def one_run(work: Path) -> Iterator[Row]:
-    for name, svm in SVMS.items():
-        times = np.mean(
-            [
-                side_by_side(
-                    run.study,
-                    lambda run=run: run.scored(run.fit_sslearn()),  # type: ignore[misc]
-                    lambda run=run: run.scored(run.fit_mvlearn()),  # type: ignore[misc]
-                    run.fit_ours,
-                    run.fit_sslearn,
-                    run.fit_mvlearn,
-                    repeats=2,
-                )
-                for run in thesis_runs(work, svm, 1)
-            ],
-            axis=0,
+    def timed(run: Run) -> list[float]:
+        return side_by_side(
+            run.study,
+            lambda: run.scored(run.fit_sslearn()),
+            lambda: run.scored(run.fit_mvlearn()),
+            run.fit_ours,
+            run.fit_sslearn,
+            run.fit_mvlearn,
+            repeats=3,
         )
-        for what, (ours, *peers) in zip(
-            ("One thesis run", "fit alone"), times.reshape(2, 3), strict=True
-        ):
-            for peer, theirs in zip(("sslearn", "mvlearn"), peers, strict=True):
-                yield what, f"{peer}, {name}", theirs, ours
+
+    times = np.mean([timed(run) for run in thesis_runs(work, 1)], axis=0).reshape(2, 3)
+    for what, (ours, *peers) in zip(("One thesis run", "fit alone"), times, strict=True):
+        for peer, theirs in zip(("sslearn", "mvlearn"), peers, strict=True):
+            yield what, peer, theirs, ours
 
 
 def whole_study(scratch: Path, study: list[str], work: Path) -> Iterator[Row]:
-    ours = {
-        f"Pictures to figures, {jobs}": min(
-            run_workflow(scratch / f"{jobs} {repeat}", *study, *more) for repeat in range(3)
-        )
-        for jobs, more in (("shard_by=bag", ["shard_by=bag"]), ("64 jobs", []))
-    }
-    for name, svm in SVMS.items():
+    def peer() -> float:
         started = time.perf_counter()
-        for run in thesis_runs(work, svm, 20):
+        for run in thesis_runs(work, 20):
             run.scored(run.fit_sslearn())
-        theirs = time.perf_counter() - started
-        yield from ((what, f"a bare sslearn loop, {name}", theirs, ours[what]) for what in ours)
+        return time.perf_counter() - started
+
+    packings = {"shard_by=bag": ["shard_by=bag"], "64 jobs": []}
+    turns = [
+        [
+            peer(),
+            *(run_workflow(scratch / f"{n} {jobs}", *study, *packings[jobs]) for jobs in packings),
+        ]
+        for n in range(3)
+    ]
+    theirs, *times = np.min(turns, axis=0)
+    for jobs, ours in zip(packings, times, strict=True):
+        yield f"Pictures to figures, {jobs}", "a bare sslearn loop", theirs, ours
 
 
 def correlogram(data: Path) -> Iterator[Row]:
@@ -110,7 +104,8 @@ def self_training() -> Iterator[Row]:
 
 def nothing_to_do(scratch: Path, finished: Path, study: list[str]) -> Iterator[Row]:
     empty = scratch / "Snakefile"
-    empty.write_text("rule all:\n    input: []\n")
+    # With no input at all, the rule itself would run each time.
+    empty.write_text(f"rule all:\n    input: {str(empty)!r}\n")
     times = [
         (run_workflow(scratch / "empty", snakefile=empty), run_workflow(finished, *study))
         for _ in range(7)
@@ -120,7 +115,6 @@ def nothing_to_do(scratch: Path, finished: Path, study: list[str]) -> Iterator[R
 
 
 def main(data: Path) -> None:
-    warnings.simplefilter("ignore", FutureWarning)  # of probability=True
     study = ["cotraining", "--config", f"data={data / 'vistex-128'}", "tile=16"]
     with TemporaryDirectory() as name:
         scratch = Path(name)

@@ -9,9 +9,9 @@ import numpy as np
 from mvlearn.semi_supervised import CTClassifier
 from sklearn.base import clone
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.svm import SVC
 from sslearn.wrapper import CoTraining
 
+from benchmarks.few_labels import RankingSVC
 from selflabel import CoTrainingClassifier
 from selflabel.design.conditions import EVERY_CONDITION, conditions_of, pairs_for
 from selflabel.design.draws import Draw
@@ -31,7 +31,6 @@ class Run:
     team: Team
     truth: np.ndarray
     draw: Draw
-    svm: SVC  # the peers need one that gives probabilities
 
     def __post_init__(self) -> None:
         views, rows = self.corpus.views, np.concatenate([self.draw.first, self.draw.unlabelled])
@@ -39,7 +38,7 @@ class Run:
         self.tests = [views[view][self.draw.test] for _, view in self.team]
         self.y = np.where(np.arange(len(rows)) < len(self.draw.first), self.truth[rows], -1)
         self.models = [
-            clone(self.svm).set_params(C=SETTINGS["svm_c"], gamma=1 / self.corpus.widths[view])
+            RankingSVC(C=SETTINGS["svm_c"], gamma=1 / self.corpus.widths[view])
             if kind == "svm"
             else KNeighborsClassifier(SETTINGS["k"])
             for kind, view in self.team
@@ -77,7 +76,7 @@ class Run:
         ]
 
 
-def thesis_runs(work: Path, svm: SVC, count: int) -> Iterator[Run]:
+def thesis_runs(work: Path, count: int) -> Iterator[Run]:
     """`count` runs of each condition, from the `work` folder of a finished study."""
     corpus = Corpus.load(work / "corpus.npz")
     starts, views = (
@@ -87,4 +86,4 @@ def thesis_runs(work: Path, svm: SVC, count: int) -> Iterator[Run]:
     for condition in conditions_of(EVERY_CONDITION, views, corpus.classes):
         team, truth = pairs_for(views)[condition.pair], corpus.truth(condition.positive)
         for run in range(1, count + 1):
-            yield Run(corpus, team, truth, starts(condition, run), svm)
+            yield Run(corpus, team, truth, starts(condition, run))

@@ -15,14 +15,15 @@ TOLERANCE = 1 + 1e-9
 
 
 def typicalness_by_view(
-    views: Mapping[str, np.ndarray], codes: np.ndarray, seed: int
+    views: Mapping[str, np.ndarray], codes: np.ndarray, seed: int, exact_up_to: int = EXACT_UP_TO
 ) -> np.ndarray:
     """From 0 to 1 within each class and view; rows down, views across."""
     scores = np.empty((len(codes), len(views)))
     for code in np.unique(codes):
         members = codes == code
         for place, X in enumerate(views.values()):
-            counts = neighbour_counts(X[members], rng_for(seed, "typicalness", int(code)))
+            rng = rng_for(seed, "typicalness", int(code))
+            counts = neighbour_counts(X[members], rng, exact_up_to)
             spread = np.ptp(counts)
             scores[members, place] = (counts - counts.min()) / spread if spread else 0.5
     return scores

@@ -25,7 +25,8 @@ def working_copy(estimator: Any, classes: np.ndarray, rng: np.random.Generator) 
     for name, value in copy.get_params().items():
         match name.rpartition("__")[2], value:
             case "random_state", None:  # would draw from NumPy's global state
-                changes[name] = int(rng.integers(2**31))
+                # Not a number, from which every fit would slowly seed a new generator.
+                changes[name] = np.random.RandomState(rng.integers(2**31))
             case "warm_start", True:  # a warm forest would ignore the new rows
                 changes[name] = False
             case "decision_function_shape", "ovo":  # values for pairs, not for classes

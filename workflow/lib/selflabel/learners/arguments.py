@@ -10,31 +10,38 @@ from sklearn.utils import check_consistent_length, check_random_state, column_or
 from sklearn.utils.multiclass import check_classification_targets
 
 UNLABELLED = -1
+NO_LABEL = (UNLABELLED, str(UNLABELLED), "")
 
 
 def encode_labels(X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and each row's place among them: -1 for -1 or a missing value."""
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
-    # As objects, so that NumPy doesn't turn the None in ["cat", None] into text.
-    values = column_or_1d(np.asarray(y, dtype=object), warn=True)
-    check_consistent_length(X, values)
-    column = pd.Series(values, dtype=object)
-    known = ~(column.isna() | column.isin([UNLABELLED, str(UNLABELLED), ""])).to_numpy()
-    given = np.array(values[known].tolist())
-    if given.dtype.kind == "U" and not all(isinstance(label, str) for label in values[known]):
+    places, labels = number_labels(X, y)
+    given = np.array(labels)
+    if given.dtype.kind == "U" and not all(isinstance(label, str) for label in labels):
         raise ValueError("y mixes text and numbers. Use one kind, and -1 or None for no label.")
-    if given.size:
-        check_classification_targets(given)
-    classes, places = np.unique(given, return_inverse=True)
+    if given.size and given.dtype.kind not in "iU":  # the check is slow, and these always pass
+        check_classification_targets(given[places[places != UNLABELLED]])
+    classes, ranks = np.unique(given, return_inverse=True)
     if len(classes) < 2:
         raise ValueError(
             f"y has labels of {len(classes)} class(es), and two are needed. -1 marks an unlabelled "
             "row, so classes coded as -1 and +1 must be recoded, to 0 and 1 for example."
         )
-    codes = np.full(len(values), UNLABELLED, dtype=np.intp)
-    codes[known] = places
-    return classes, codes
+    return classes, np.append(ranks, UNLABELLED)[places]
+
+
+def number_labels(X: Any, y: Any) -> tuple[np.ndarray, list[Any]]:
+    """Each row's place among the distinct labels, or -1 if it has none; and those labels."""
+    # A list as objects, so that NumPy doesn't turn the None in ["cat", None] into text.
+    values = y if isinstance(y, np.ndarray) else np.asarray(y, dtype=object)
+    values = column_or_1d(values, warn=True)
+    check_consistent_length(X, values)
+    places, distinct = pd.factorize(values)
+    known = np.array([each not in NO_LABEL for each in distinct.tolist()], dtype=bool)
+    numbers = np.append(np.where(known, known.cumsum() - 1, UNLABELLED), UNLABELLED)
+    return numbers[places], distinct[known].tolist()
 
 
 def decode_labels(classes: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -47,7 +54,7 @@ def resolve_views(
     views: Sequence[Any], n_columns: int, names: Sequence[str] | None = None
 ) -> list[np.ndarray]:
     """Each view's column numbers, from numbers, names of a data frame, a slice or a mask."""
-    numbers = pd.Series(np.arange(n_columns), index=names)
+    numbers = np.arange(n_columns)
     resolved = []
     for place, view in enumerate(views):
         chosen = view if isinstance(view, slice) else np.atleast_1d(np.asarray(view))
@@ -57,7 +64,9 @@ def resolve_views(
             raise ValueError(f"views[{place}] must hold whole numbers, not {chosen[0]}.")
         by_name = not isinstance(chosen, slice) and chosen.dtype.kind in "OU"
         try:
-            columns = (numbers.loc if by_name else numbers.iloc)[chosen].to_numpy()
+            columns = (
+                pd.Series(numbers, names).loc[chosen].to_numpy() if by_name else numbers[chosen]
+            )
         except (IndexError, KeyError, TypeError) as error:
             raise ValueError(f"views[{place}] names columns that X lacks: {error}") from None
         if not columns.size:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_array, check_consistent_length
+from sklearn.utils import check_array
 
-from selflabel.learners.arguments import UNLABELLED, generator_from, resolve_views
+from selflabel.learners.arguments import UNLABELLED, generator_from, number_labels, resolve_views
 from selflabel.learners.auto import AutoClassifier
 from selflabel.learners.base import shuffled_rows
 from selflabel.learners.candidates import MAX_SAMPLE
@@ -35,7 +35,7 @@ def suggest_rows(
     names = getattr(X, "columns", None)
     X, rng = check_array(X, accept_sparse="csr"), generator_from(random_state)
     columns = resolve_views([slice(None)] if views is None else views, X.shape[1], names)
-    codes = _codes(X, y)
+    codes = np.full(X.shape[0], UNLABELLED) if y is None else number_labels(X, y)[0]
     labelled, unlabelled = shuffled_rows(codes, rng)
     if not count or not len(unlabelled):
         return unlabelled[:0]
@@ -61,15 +61,6 @@ def suggest_rows(
     picks = sample[pool[_cover(of_pool, covered, needs, count)]]
     # Only a count past the pool's size reaches the other rows, copies last.
     return pd.unique(np.concatenate([picks, sample[fresh], unlabelled]))[:count]
-
-
-def _codes(X: Any, y: Any) -> np.ndarray:
-    """Class numbers, and -1 for no label. Unlike an estimator's, this `y` may lack two classes."""
-    if y is None:
-        return np.full(X.shape[0], UNLABELLED)
-    check_consistent_length(X, y)
-    labels = pd.Series(np.asarray(y, dtype=object).ravel(), dtype=object)
-    return pd.factorize(labels.mask(labels.isin([UNLABELLED, str(UNLABELLED), ""])))[0]
 
 
 def _cover(likeness: np.ndarray, covered: np.ndarray, needs: np.ndarray, count: int) -> np.ndarray:
