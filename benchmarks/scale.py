@@ -1,0 +1,110 @@
+"""Time and memory of each target as its input grows: benchmarks/run DATA scale"""
+
+import re
+import sys
+import tarfile
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import make_classification
+
+from benchmarks.timing import run_workflow
+from selflabel.analysis.table_formats import markdown
+from selflabel.design.bags import fill_bags
+from selflabel.design.typicalness import EXACT_UP_TO, overall_typicalness, typicalness_by_view
+from selflabel.home import HOME
+from selflabel.planning.plan import BAGS, Plan
+from selflabel.studies.corpus import Corpus
+
+# Jobs run here, and list the memory that they would ask Slurm for.
+AS_ON_SLURM = ("--profile", str(HOME / "profiles/slurm"), "--executor", "local", "--jobs", "2")
+LABELS = 100
+Case = tuple[str, str, list[str]]  # the input, the target and the settings
+
+
+def cost(folder: Path, target: str, settings: list[str]) -> dict[str, Any]:
+    seconds = run_workflow(folder, target, *AS_ON_SLURM, "--config", *settings)
+    listing = max((folder / ".snakemake/log").iterdir()).read_text()
+    jobs = pd.DataFrame(
+        (rule, int(asked), int(re.findall(r"at most (\d+) MB", (folder / log).read_text())[-1]))
+        for rule, log, asked in re.findall(
+            r"rule (\w+):\n(?: .*\n)*? +log: (.*)\n(?: .*\n)*? +resources: .*?mem_mb=(\d+)", listing
+        )
+    ).set_axis(["rule", "asked", "used"], axis=1)
+    largest = jobs.loc[jobs["used"].idxmax()]
+    return {
+        "seconds": round(seconds),
+        "largest job": f"{largest['rule']}, {largest['used']} MB",
+        "most of a request": f"{(jobs['used'] / jobs['asked']).max():.0%}",
+    }
+
+
+def studies(data: Path) -> Iterator[Case]:
+    small, large = (f"data={data / name}" for name in ("vistex-128", "vistex-512"))
+    yield "the sample", "cotraining", ["data=sample"]
+    yield "vistex-128, 3,904 tiles", "cotraining", [small, "tile=16"]
+    yield "vistex-512, 2,176 tiles", "cotraining", [large]
+    yield "vistex-512, 34,816 tiles", "cotraining", [large, "tile=16", "name=large"]
+    yield "five sets, 50 splits", "selftraining", ["data=sample"]
+    yield "vistex-128, 3,904 tiles", "sweeps", [small, "tile=16"]
+
+
+def labelling(name: str, data: str, labels: pd.DataFrame, folder: Path) -> Iterator[Case]:
+    labels.sample(LABELS, random_state=0).to_csv(folder / "few.csv", index=False)
+    # A folder for each, so that each pays for reading the input.
+    for target, more in (("suggest", []), ("label", ["labels=few.csv"]), ("compare", [])):
+        yield name, target, [f"data={data}", f"name={Path(data).stem}-{target}", *more]
+
+
+def own_data(data: Path, folder: Path) -> Iterator[Case]:
+    for rows in (10_000, 100_000):
+        X, y = make_classification(rows, 50, n_informative=20, n_classes=5, random_state=0)
+        table = pd.DataFrame(X.round(6)).add_prefix("x").assign(label=y).reset_index(names="id")
+        table.to_csv(folder / f"rows{rows}.csv", index=False)
+        yield from labelling(f"{rows:,} × 50", f"rows{rows}.csv", table[["id", "label"]], folder)
+    with tarfile.open(data / "eurosat-3000.tar.gz") as archive:
+        archive.extractall(folder, filter="data")
+    files = sorted((folder / "eurosat").glob("*/*"))
+    labels = pd.DataFrame(
+        {"id": f"{file.parent.name}/{file.name}", "label": file.parent.name} for file in files
+    )
+    yield from labelling("EuroSAT, 3,000 pictures", "eurosat", labels, folder)
+
+
+def sampling_error(corpus: Corpus) -> Iterator[dict[str, Any]]:
+    """Of typicalness, in the classes that are large enough to be sampled."""
+    exact, sampled = (
+        overall_typicalness(typicalness_by_view(corpus.views, corpus.codes, 0, limit))
+        for limit in (len(corpus.codes), EXACT_UP_TO)
+    )
+    settings = Plan({}).study(*BAGS)
+    bags = [fill_bags(each, corpus.codes, corpus.classes, settings) for each in (exact, sampled)]
+    for code, name in enumerate(corpus.classes):
+        members = corpus.codes == code
+        if members.sum() > EXACT_UP_TO:
+            errors = abs(exact - sampled)[members]
+            row = {"class": name, "tiles": members.sum()}
+            row |= {"mean error": errors.mean(), "largest error": errors.max()}
+            for bag, rows in bags[0].items():
+                row[f"{bag} bag kept"] = np.isin(rows[members[rows]], bags[1][bag]).mean()
+            yield row
+
+
+def main(data: Path) -> None:
+    with TemporaryDirectory() as name:
+        folder, rows = Path(name), []
+        for cases in (studies(data), own_data(data, folder)):
+            for given, target, settings in cases:
+                rows.append({"input": given, "target": target} | cost(folder, target, settings))
+                print(*rows[-1].values(), sep="; ", file=sys.stderr)
+        print(markdown(pd.DataFrame(rows)))
+        corpus = Corpus.load(folder / "results/large/work/corpus.npz")
+        print(markdown(pd.DataFrame(sampling_error(corpus))))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
