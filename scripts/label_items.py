@@ -1,5 +1,8 @@
+from pathlib import Path
+
 from selflabel.dataset import Dataset
 from selflabel.jobs import logged, tell
+from selflabel.labelling.edits import remember
 from selflabel.labelling.predicting import label_all
 from selflabel.spreadsheets import write_csv
 from selflabel.storage import save_json
@@ -14,6 +17,8 @@ with logged(snakemake.log[0]):
     tell(explanation)
     write_csv(labels, snakemake.output.csv)
     write_xlsx(labels, snakemake.output.xlsx)
+    for file in map(Path, [snakemake.output.csv, snakemake.output.xlsx]):
+        remember(file, file.parent)
     save_json(
         {"explanation": explanation, "labels": labels.to_dict("list")}, snakemake.output.result
     )

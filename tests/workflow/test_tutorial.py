@@ -50,7 +50,10 @@ def test_pictures_are_suggested_labelled_checked_and_labelled_again(tmp_path):
     more = fill_in(results / "to_label_2.csv", truth, folder / "more_labels.csv")
     assert not set(more["id"]) & set(first["id"])
 
+    corrected = (results / "labels.csv").read_text().replace("moss", "lichen", 1)
+    (results / "labels.csv").write_text(corrected)
     run(folder, *label_again)
+    assert [file.read_text() for file in results.glob("labels_edited_*")] == [corrected]
     assert pd.read_csv(results / "labels.csv")["given"].sum() == 18
 
 

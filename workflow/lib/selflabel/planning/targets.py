@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from selflabel.errors import InputError
+from selflabel.labelling.edits import copy_if_edited
 from selflabel.planning import checks
 from selflabel.planning.ownership import check_ownership
 from selflabel.planning.plan import Plan, without_traceback
@@ -83,8 +84,11 @@ def label(plan: Plan) -> list[Path]:
     source = _opened(plan, plan.source.name)
     checks.check_labelling(source)
     source.read_typed(plan.settings.checked)
-    files = ["labels.csv", "labels.xlsx", "label/report.html"]
-    return [_marker(source, "to_check"), *(source.folder / file for file in files)]
+    tables = [source.folder / "labels.csv", source.folder / "labels.xlsx"]
+    for table in tables:  # Here, because Snakemake deletes a job's outputs before it starts.
+        if copy := copy_if_edited(table):
+            print(f"{table} was edited and may be replaced. {copy} keeps it.", file=sys.stderr)
+    return [_marker(source, "to_check"), *tables, source.folder / "label" / "report.html"]
 
 
 @target
