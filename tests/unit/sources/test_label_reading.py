@@ -64,3 +64,10 @@ def test_a_bare_7_beside_007_is_trusted_only_where_zeros_survive(read, tmp_path)
 def test_messages(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("line", ["2;elm", "2 elm", "2\tred elm"])
+def test_a_label_typed_into_the_cell_of_its_id_is_not_lost(read, line):
+    with pytest.raises(InputError, match=r"line 3.*holds an id and more"):
+        read(f"id,label\n1,oak\n{line}\n3,oak\n")
+    assert read(f'id,label\n1,oak\n"{line}",\n', ids=["1", "2", line]) == {"1": "oak"}

@@ -179,3 +179,11 @@ def test_workbooks_that_are_refused(tmp_path):
     path.write_bytes(path.read_bytes()[:500])
     with pytest.raises(InputError, match="not a readable workbook"):
         read_table(path)
+
+
+def test_row_numbers_are_tied_to_lines_and_a_running_number_is_pointed_out(read):
+    text = "Leaves\nsample,width\n" + "".join(f"{101 + row},{row % 3}\n" for row in range(20))
+    notes = " ".join(read(text).notes)
+    assert "id 1 is line 3 of the file, and id 20 is line 22" in notes
+    assert 'only count the rows: "sample"' in notes
+    assert "id_column" not in " ".join(read(text, id_column="sample").notes)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import ROUND_DOWN, Context
 from pathlib import Path
 
@@ -18,7 +18,10 @@ _USE_XLSX = "Spreadsheets alter ids in CSV files; to_label.xlsx keeps them as th
 def read_labels(path: str | Path, ids: Sequence[str]) -> dict[str, str]:
     """The label of each filled-in row, under its id as `ids` spells it."""
     sheet = read_sheet(Path(path), expected=("id", "label"))
-    cure = 'The header must name the columns "id" and "label", as in to_label.csv.'
+    cure = (
+        'The header must name the columns "id" and "label", as in to_label.csv. '
+        "If your spreadsheet shows both in one cell, fill in to_label.xlsx instead."
+    )
     id_at, label_at = sheet.require("id", cure), sheet.require("label", cure)
     typed, labels = sheet.text(id_at), unify_labels(sheet.text(label_at))
     if not sheet.separator:  # Our own workbooks hold no guards, so an apostrophe may be the id's.
@@ -36,6 +39,9 @@ def read_labels(path: str | Path, ids: Sequence[str]) -> dict[str, str]:
     rows: dict[str, int] = {}
     for row, cell in enumerate(typed):
         if not labels[row]:
+            if not alike.get(_loose(cell)) and _starts_with_id(cell, alike):
+                problem = f'"{cell}" holds an id and more. Put the label in the column "label".'
+                raise sheet.error(row, id_at, problem)
             continue
         matches = alike[_loose(cell)]
         trusted = not _is_number(cell) or (intact and not isinstance(cell, StoredNumber))
@@ -56,6 +62,11 @@ def _loose(name: str) -> str:
     if _is_number(name):
         return f"{_SPREADSHEET_DIGITS.create_decimal(name.replace(',', '.')).normalize():f}"
     return name
+
+
+def _starts_with_id(cell: str, alike: Mapping[str, list[str]]) -> bool:
+    """As in `17;oak` or `17 oak`, where a label was typed after the wrong separator."""
+    return any(alike.get(_loose(cell[: gap.start()])) for gap in re.finditer(r"[\s,;|]+", cell))
 
 
 def _is_number(name: str) -> bool:

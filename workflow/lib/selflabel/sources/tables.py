@@ -15,6 +15,8 @@ from selflabel.sources.sheet import Sheet, listed, read_sheet
 from selflabel.sources.spelling import folded, unify_labels
 from selflabel.sources.table_features import Feature, make_features
 
+SHORTEST_COUNTER = 20  # Fewer measurements may rise in steps of one by chance.
+
 _UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?")  # The latter is pandas's name for a saved index.
 
 
@@ -53,6 +55,16 @@ def read_table(
     notes = [*sheet.notes, *feature_notes]
     if label_at is None:
         notes.append('No column is called "label", so no row has one. label_column= names another.')
+    if id_at is None:
+        notes.append(
+            f'No column is called "id", so the items are numbered: id 1 is line {sheet.lines[0]} '
+            f"of the file, and id {count} is line {sheet.lines[-1]}. id_column= names another."
+        )
+    if counters := [one.name for one in features if _counts_up(one.values)]:
+        notes.append(
+            f"Learned from, though they only count the rows: {listed(counters)}. "
+            "Name such a column with id_column=, or leave it out with views=."
+        )
     if dropped := [place + 1 for place in unnamed if any(sheet.columns[place])]:
         notes.append(f"Left out, because they have no name: columns {listed(dropped)}.")
     if repeats := count - len({row.tobytes() for row in X}):
@@ -70,6 +82,11 @@ def read_table(
 
 def _place(sheet: Sheet, setting: str, name: str, optional: bool = False) -> int | None:
     return sheet.find(name) if optional else sheet.require(name, f"Set {setting}= to one of them.")
+
+
+def _counts_up(values: np.ndarray) -> bool:
+    """In a table sorted by class, a running number gives the class away."""
+    return len(values) >= SHORTEST_COUNTER and bool((np.diff(values) == 1).all())
 
 
 def _one_row_per_id(sheet: Sheet, id_at: int) -> Sheet:
