@@ -20,6 +20,7 @@ with logged(snakemake.log[0]):
         explanation=result["explanation"],
         notes=Dataset.load(snakemake.input.dataset).notes,
         estimate=estimate_accuracy(answers, snakemake.params.checked, *sampling),
+        learned_checks=len(snakemake.params.checked.keys() - answers.keys()),
         sheets=load_json(snakemake.input.sheets),
         **findings(labels, snakemake.params.pictures),
     )

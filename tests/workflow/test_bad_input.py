@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from checkouts import make_table, refusal
+from checkouts import make_table, refusal, run
 
 
 def empty(photos):
@@ -74,3 +74,24 @@ def test_a_bad_labels_file_is_named(fresh, typed, words):
 
 def test_folders_that_leave_nothing_unlabelled_are_no_classes(fresh):
     assert "labels=FILE" in refusal(fresh, "label", "--config", "data=photos")
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"), [("002,", "the label column is empty"), ("002,a\n003,b", "not among the 1")]
+)
+def test_bad_checks_are_named_before_any_job(fresh, typed, words):
+    table = make_table()
+    table.assign(label=table["label"][:2]).to_csv(fresh / "rows.csv", index=False)
+    (fresh / "mine.csv").write_text(f"id,label\n{typed}\n")
+    settings = ("data=rows.csv", "checked=mine.csv", "check_count=1")
+    assert words in refusal(fresh, "label", "--config", *settings)
+    assert not (fresh / "results").exists()
+
+
+def test_an_overruled_column_and_checks_that_were_learned_from_are_pointed_out(fresh):
+    table = make_table()
+    table.assign(label=table["label"][:4]).to_csv(fresh / "rows.csv", index=False)
+    (fresh / "mine.csv").write_text("id,label\n000,A\n001,a\n")
+    output = run(fresh, "label", "--config", "data=rows.csv", "labels=mine.csv", "checked=mine.csv")
+    assert 'overrules the label column: 1, such as "001"' in output
+    assert "has a given label: 2." in (fresh / "results/rows/label/report.html").read_text()

@@ -20,16 +20,24 @@ def draw_for_checking(unlabelled: Sequence[str], count: int, seed: int) -> list[
     )
 
 
-def estimate_accuracy(
-    answers: Mapping[str, str], checked: Mapping[str, str], count: int, seed: int, level: float
-) -> dict[str, float] | None:
-    """`answers` holds our label for each item that had none. The interval is Clopper-Pearson's."""
-    drawn = draw_for_checking(list(answers), count, seed)
-    if strays := sorted((checked.keys() & answers.keys()) - set(drawn)):
+def verified_draw(
+    unlabelled: Sequence[str], checked: Mapping[str, str], count: int, seed: int
+) -> list[str]:
+    """The draw, if the checks come from it."""
+    drawn = draw_for_checking(unlabelled, count, seed)
+    if strays := sorted((checked.keys() & unlabelled) - set(drawn)):
         raise InputError(
             f'checked: "{strays[0]}" is not among the {len(drawn)} items drawn at random, and only '
             "those give a fair estimate. Fill in to_check.csv, with the same seed and check_count."
         )
+    return drawn
+
+
+def estimate_accuracy(
+    answers: Mapping[str, str], checked: Mapping[str, str], count: int, seed: int, level: float
+) -> dict[str, float] | None:
+    """`answers` holds our label for each item that had none. The interval is Clopper-Pearson's."""
+    drawn = verified_draw(list(answers), checked, count, seed)
     pairs = [(answers[item], checked[item]) for item in drawn if item in checked]
     if not pairs:
         return None

@@ -6,6 +6,7 @@ from collections import Counter
 from selflabel.design.conditions import MOST_CLASSES, bag_needs
 from selflabel.errors import InputError
 from selflabel.planning.source import VISTEX_SIDE, Source
+from selflabel.sources.spelling import unify_labels
 
 MOST_TILES = 500_000
 MOST_LABEL_CLASSES = 1000
@@ -24,7 +25,17 @@ def announce(source: Source) -> None:
     ]
     if source.settings.labels and source.own_labels and not source.is_table:
         lines.append("The labels file replaces the classes that folder or file names imply.")
+    if source.settings.labels and source.is_table and (overruled := _overruled(source)):
+        lines.append(
+            f"Rows where the labels file overrules the label column: {len(overruled):,}, "
+            f'such as "{overruled[0]}".'
+        )
     print(*lines, sep="\n", file=sys.stderr)
+
+
+def _overruled(source: Source) -> list[str]:
+    own = source.own_labels.items()
+    return [item for item, label in own if len(set(unify_labels([label, source.labels[item]]))) > 1]
 
 
 def tiles_per_picture(source: Source) -> dict[str, int]:
@@ -81,6 +92,20 @@ def check_labelling(source: Source) -> None:
             "least one item of another class; suggest with the same labels= offers likely ones."
         )
     _check_class_count(source, MOST_LABEL_CLASSES)
+
+
+def check_checked(source: Source) -> None:
+    settings = source.settings
+    if not settings.checked:
+        return
+    from selflabel.labelling.checking import verified_draw  # other runs start faster without
+
+    checked = source.read_typed(settings.checked)
+    if not checked:
+        files = ", ".join(settings.checked)
+        raise InputError(f"{files}: the label column is empty. Fill it in, or leave out checked=.")
+    unlabelled = [item for item in source.ids if item not in source.labels]
+    verified_draw(unlabelled, checked, settings.check_count, settings.seed)
 
 
 def usable_label_counts(source: Source) -> list[int]:

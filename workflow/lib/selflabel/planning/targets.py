@@ -83,7 +83,7 @@ def suggest(plan: Plan) -> list[Path]:
 def label(plan: Plan) -> list[Path]:
     source = _opened(plan, plan.source.name)
     checks.check_labelling(source)
-    source.read_typed(plan.settings.checked)
+    checks.check_checked(source)
     tables = [source.folder / "labels.csv", source.folder / "labels.xlsx"]
     for table in tables:  # Here, because Snakemake deletes a job's outputs before it starts.
         if copy := copy_if_edited(table):
