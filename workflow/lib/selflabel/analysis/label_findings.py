@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from selflabel.analysis.thumbnails import thumbnails
@@ -20,8 +21,8 @@ def findings(labels: pd.DataFrame, pictures: Mapping[str, str]) -> dict[str, Any
     shown = unsure["id"].tolist()
     examples = {}
     for label, group in list(found.groupby("label"))[:CLASSES_WITH_EXAMPLES] if pictures else ():
-        step = max(len(group) // EXAMPLES_PER_CLASS, 1)
-        examples[label] = group.iloc[::-step].head(EXAMPLES_PER_CLASS)
+        places = np.linspace(len(group) - 1, 0, min(len(group), EXAMPLES_PER_CLASS))
+        examples[label] = group.iloc[places.round().astype(int)]
         shown += examples[label]["id"].tolist()
     return {
         "total": len(labels),
