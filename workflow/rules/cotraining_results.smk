@@ -149,7 +149,7 @@ rule cotraining_report:
         code=page_code("cotraining_report", "cotraining", "resources/thesis_*.csv"),
         title=title,
         is_vistex=lambda w: plan[w.name].is_vistex,
-        settings=lambda w: plan.record(w.name, "runs", "significance", "cotraining"),
+        settings=lambda w: plan.record(w.name, "palette", "runs", "significance", "cotraining"),
         content=content,
         inputs=input_checksums,
         versions=package_versions,

@@ -88,7 +88,7 @@ rule sweeps_report:
         code=page_code("sweeps_report", "sweeps"),
         title=title,
         settings=lambda w: plan.record(
-            w.name, "runs", "splits", "significance", "cotraining", "selftraining", "sweeps"
+            w.name, *"palette runs splits significance cotraining selftraining sweeps".split()
         ),
         content=content,
         inputs=input_checksums,

@@ -38,9 +38,9 @@ def test_the_correction_widens_an_unpaired_interval_by_the_same_factor():
 
 
 @pytest.mark.parametrize("test", [paired, unpaired])
-def test_runs_that_never_vary_differ_surely_or_not_at_all(test):
-    same = np.full(5, 0.7)
-    assert (test(same, same, 0.05).p, test(same + 0.1, same, 0.05).p) == (1, 0)
+def test_runs_that_never_vary_get_the_sign_test(test):
+    same = np.full(3, 0.5)
+    assert (test(same, same, 0.05).p, test(same + 0.25, same, 0.05).p) == (1, 0.25)
 
 
 @pytest.mark.parametrize("test", [paired, unpaired])

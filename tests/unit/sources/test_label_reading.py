@@ -71,3 +71,12 @@ def test_a_label_typed_into_the_cell_of_its_id_is_not_lost(read, line):
     with pytest.raises(InputError, match=r"line 3.*holds an id and more"):
         read(f"id,label\n1,oak\n{line}\n3,oak\n")
     assert read(f'id,label\n1,oak\n"{line}",\n', ids=["1", "2", line]) == {"1": "oak"}
+
+
+def test_a_label_typed_one_column_too_far_is_refused(read):
+    with pytest.raises(InputError, match='line 3.*"elm" is in a column without a name'):
+        read("id,label,\n1,oak,\n2,,elm\n")
+
+
+def test_an_invisible_space_makes_no_new_class(read):
+    assert set(read("id,label\n1,oak\n2,oak\u200b\n").values()) == {"oak"}

@@ -49,9 +49,11 @@ def findings(runs: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> dict[str
 def _gain(gains: pd.DataFrame, measure: str, against: str, rival: str) -> str:
     rows = gains[(gains["measure"] == measure) & (gains["against"] == against)]
     overall, starts = rows.iloc[0], rows.iloc[1:]
-    won = overall["significant"] and overall["difference"] > 0
+    verb = "did not beat"
+    if overall["difference"] > 0:
+        verb = "beat" if overall["significant"] else "did not clearly beat"
     sentence = (
-        f"In {measure.replace('_', ' ')}, co-training {'beat' if won else 'did not beat'} {rival} "
+        f"In {measure.replace('_', ' ')}, co-training {verb} {rival} "
         f"overall: {overall['final']:.1%} against {overall['reference']:.1%}, or "
         f"{with_interval(overall['difference'], overall['low'], overall['high'])}."
     )

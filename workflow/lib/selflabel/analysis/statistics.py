@@ -28,7 +28,7 @@ def unpaired(a: np.ndarray, b: np.ndarray, level: float, overlap: float = 0) -> 
     """Welch's test, with the same correction."""
     parts = [_variance(each) * (1 / len(each) + overlap) for each in (a, b)]
     weights = sum(part**2 / max(len(each) - 1, 1) for part, each in zip(parts, (a, b), strict=True))
-    freedom = sum(parts) ** 2 / weights if weights else 1
+    freedom = sum(parts) ** 2 / weights if weights else min(len(a), len(b)) - 1
     pooled = (_variance(a) + _variance(b)) / 2
     return _t_test(np.mean(a) - np.mean(b), sum(parts), freedom, pooled, level)
 
@@ -55,8 +55,10 @@ def _variance(values: np.ndarray) -> float:
 def _t_test(
     mean: float, squared_error: float, freedom: float, variance: float, level: float
 ) -> Difference:
-    if squared_error < 1e-24:  # every run gave the same difference
-        return Difference(mean, mean, mean, np.nan, float(abs(mean) < 1e-12))
+    if squared_error < 1e-24:  # Every run gave the same difference, which a few may do by chance.
+        if abs(mean) < 1e-12:
+            return Difference(mean, mean, mean, np.nan, 1)
+        return Difference(mean, np.nan, np.nan, np.nan, 0.5**freedom)  # the sign test
     error = squared_error**0.5
     reach = stdtrit(freedom, 1 - level / 2) * error
     p = 2 * stdtr(freedom, -abs(mean) / error)

@@ -58,7 +58,7 @@ def _headline(rivals: pd.DataFrame, reference: str) -> str:
 
 def _against_round_0(gains: pd.DataFrame) -> str:
     by_variant = gains[gains["measure"] == "accuracy"].groupby("variant", sort=False)
-    said = [f"“{variant}” ({_clear_parts(rows) or 'none'})" for variant, rows in by_variant]
+    said = [f"“{name}” ({clear})" for name, rows in by_variant if (clear := _clear_parts(rows))]
     return f" Clear changes since round 0: {listing(said)}."
 
 

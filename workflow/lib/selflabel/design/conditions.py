@@ -74,8 +74,8 @@ def bag_needs(class_sizes: Mapping[str, int], first_labels: int) -> dict[str, in
         if size < 2 * needs[name]:
             raise InputError(
                 f'data: class "{name}" has too few tiles or rows: {size}, where a typical and an '
-                f"untypical bag need {needs[name]} each. Add data, or lower tile or "
-                "cotraining.first_labels."
+                f"untypical bag need {needs[name]} each. Add data, or lower "
+                "cotraining.first_labels or, for pictures, tile."
             )
     return needs
 

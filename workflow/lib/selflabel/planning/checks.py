@@ -23,6 +23,8 @@ def announce(source: Source) -> None:
         f"Classes: {', '.join(shown) or 'none'}{' …' * (len(shown) < len(counts))}",
         *(source.table.notes if source.is_table else ()),
     ]
+    if not source.is_table and (source.settings.views or source.settings.group_column):
+        lines.append("views and group_column are for tables, and have no effect on pictures.")
     if source.settings.labels and source.own_labels and not source.is_table:
         lines.append("The labels file replaces the classes that folder or file names imply.")
     if source.settings.labels and source.is_table and (overruled := _overruled(source)):
@@ -70,7 +72,7 @@ def check_study(source: Source) -> None:
     if sizes.total() < (needed := 2 * (study.first_labels + study.buffer_size)):
         raise InputError(
             f"data: {sizes.total()} labelled tiles or rows are too few for the draws, which need "
-            f"{needed}. Add data, or lower tile or cotraining.first_labels."
+            f"{needed}. Add data, or lower cotraining.first_labels or, for pictures, tile."
         )
 
 

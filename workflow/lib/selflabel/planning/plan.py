@@ -141,10 +141,8 @@ class Plan:
         source = self[name]
         if source.is_table:
             wanted |= {"label_column", "id_column", "group_column", "views"}
-            return self.settings.model_dump(include=wanted)
-        return self.settings.model_dump(include=wanted | {"palette", "colours"}) | {
-            "tile": source.tile
-        }
+            return self.settings.model_dump(include=wanted - {"palette"})
+        return self.settings.model_dump(include=wanted | {"colours"}) | {"tile": source.tile}
 
     def inputs(self, name: str) -> dict[str, Any]:
         source = self[name]

@@ -36,12 +36,17 @@ def read_labels(path: str | Path, ids: Sequence[str]) -> dict[str, str]:
         _is_fragile(cell) and cell in alike[_loose(cell)] for cell in typed
     )
 
+    named = zip(sheet.names[label_at:], sheet.columns[label_at:], strict=False)
+    unnamed = [column for name, column in named if not name]
     rows: dict[str, int] = {}
     for row, cell in enumerate(typed):
         if not labels[row]:
             if not alike.get(_loose(cell)) and _starts_with_id(cell, alike):
                 problem = f'"{cell}" holds an id and more. Put the label in the column "label".'
                 raise sheet.error(row, id_at, problem)
+            if stray := [column[row] for column in unnamed if column[row] and cell]:
+                problem = f'"{stray[0]}" is in a column without a name. Move it here if it is a '
+                raise sheet.error(row, label_at, problem + "label, or else name its column.")
             continue
         matches = alike[_loose(cell)]
         trusted = not _is_number(cell) or (intact and not isinstance(cell, StoredNumber))

@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+_INVISIBLE = str.maketrans("", "", "\u200b\u2060\ufeff")  # they come along when text is pasted
+
 
 def folded(name: str) -> str:
     """What is left of a name without letter case, outer spaces and the way letters are stored."""
@@ -22,4 +24,4 @@ def unify_labels(labels: Sequence[str]) -> list[str]:
 
 def _class_key(label: str) -> str:
     # pandas writes class 1 as 1.0 in a column with blanks, and people then type 1.
-    return re.sub(r"^(-?\d+)\.0$", r"\1", folded(label))
+    return re.sub(r"^(-?\d+)\.0$", r"\1", folded(label.translate(_INVISIBLE)))

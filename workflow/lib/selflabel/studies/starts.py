@@ -10,6 +10,7 @@ from selflabel.design.bags import fill_bags
 from selflabel.design.conditions import Condition
 from selflabel.design.draws import Draw, class_counts, draw_from_bag
 from selflabel.design.seeds import rng_for
+from selflabel.errors import InputError
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.splitting import make_draw
 
@@ -46,4 +47,7 @@ class BagStarts:
         if len(rows) == len(corpus.codes):
             return self.bags[bag]
         scores = self.bags["typicalness"][rows]
-        return rows[fill_bags(scores, corpus.codes[rows], corpus.classes, self.settings)[bag]]
+        try:
+            return rows[fill_bags(scores, corpus.codes[rows], corpus.classes, self.settings)[bag]]
+        except InputError as error:
+            raise InputError(f"{error} Only the training groups count: about half.") from None

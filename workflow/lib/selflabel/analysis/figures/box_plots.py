@@ -19,10 +19,12 @@ def draw_boxes(
     axes.vlines(x, boxes["low_whisker"], boxes["high_whisker"], "black", linewidth=0.6, zorder=2)
     corners = np.array([[left, lower], [right, lower], [right, upper], [left, upper]])
     shapes = list(corners.transpose(2, 0, 1))
-    axes.add_collection(
-        PolyCollection(shapes, facecolor=fill, edgecolor="black", linewidth=0.5, zorder=3)
-    )
+    axes.add_collection(PolyCollection(shapes, facecolor=fill, linewidth=0, zorder=3))
     axes.hlines(boxes["median"], left, right, median, linewidth=1, zorder=4)
+    # Over the median, or a white one would hide a flat box.
+    axes.add_collection(
+        PolyCollection(shapes, facecolor="none", edgecolor="black", linewidth=0.5, zorder=5)
+    )
     for column in OUTLIERS:
         places = np.repeat(x, boxes[column].map(len))
         axes.plot(places, np.concatenate(boxes[column].tolist()), **_marks(column))
