@@ -29,18 +29,13 @@ Case = tuple[str, str, list[str]]  # the input, the target and the settings
 def cost(folder: Path, target: str, settings: list[str]) -> dict[str, Any]:
     seconds = run_workflow(folder, target, *AS_ON_SLURM, "--config", *settings)
     listing = max((folder / ".snakemake/log").iterdir()).read_text()
-    jobs = pd.DataFrame(
-        (rule, int(asked), int(re.findall(r"at most (\d+) MB", (folder / log).read_text())[-1]))
-        for rule, log, asked in re.findall(
-            r"rule (\w+):\n(?: .*\n)*? +log: (.*)\n(?: .*\n)*? +resources: .*?mem_mb=(\d+)", listing
-        )
-    ).set_axis(["rule", "asked", "used"], axis=1)
-    largest = jobs.loc[jobs["used"].idxmax()]
-    return {
-        "seconds": round(seconds),
-        "largest job": f"{largest['rule']}, {largest['used']} MB",
-        "most of a request": f"{(jobs['used'] / jobs['asked']).max():.0%}",
-    }
+    jobs = re.findall(r" +log: (.*)\n(?: .*\n)*? +resources: .*?mem_mb=(\d+)", listing)
+    asked = np.array([int(request) for _, request in jobs])
+    # On Linux a job's peak starts at that of Snakemake, its parent.
+    logs = [(folder / log).read_text() for log, _ in jobs]
+    used = np.array([int(re.findall(r"at most (\d+) MB", log)[-1]) for log in logs])
+    share = f"{(used / asked).max():.0%}"
+    return {"seconds": round(seconds), "peak MB": used.max(), "of the request": share}
 
 
 def studies(data: Path) -> Iterator[Case]:

@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 
-from checkouts import ROOT
+from checkouts import ROOT, run
 from selflabel.settings import (
     Cotraining,
     CotrainingVariant,
@@ -60,3 +60,10 @@ def test_every_link_leads_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
     assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_pipeline_diagram_is_the_rule_graph(fresh):
+    graph = run(fresh, "cotraining", "--rulegraph")
+    drawn = (ROOT / "docs/images/pipeline.svg").read_text()
+    assert set(re.findall(r">(\w+)</text>", drawn)) == set(re.findall(r'label = "(\w+)"', graph))
+    assert drawn.count('class="edge"') == graph.count(" -> ")
