@@ -2,8 +2,17 @@ import os
 from pathlib import Path
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from checkouts import SMALL, checkout, make_pictures, run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """Two workers share the cores, and threads that wait for each other slow both down."""
+    os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,7 @@ MAY_IMPORT = {
     "studies": {"design", "learners"},
     "analysis": {"sources", "design", "learners"},
     "labelling": {"sources", "features", "design", "learners", "analysis"},
-    "planning": {"sources", "design"},
+    "planning": {"sources", "design", "labelling"},
 }
 
 

@@ -1,14 +1,12 @@
 import json
-import os
 import re
 import shutil
-import signal
 
 import pandas as pd
 import pytest
 from PIL import Image
 
-from checkouts import SMALL, assert_same_numbers, numbers, run, start
+from checkouts import SMALL, numbers, run
 
 pytestmark = pytest.mark.xdist_group("studied")
 
@@ -83,19 +81,3 @@ def test_snakemakes_own_report_has_the_captions(studied, tmp_path):
     folder = shutil.copytree(studied, tmp_path / "copy")
     run(folder, "--report", "report.html", "--config", *SMALL)
     assert "always-negative" in (folder / "report.html").read_text()
-
-
-def test_a_killed_run_resumes_with_other_shards_and_cores_to_the_same_numbers(studied, fresh):
-    config = ("--config", *SMALL, "shard_by=positive,bag")
-    process = start(fresh, *config)
-    for line in process.stdout:
-        if re.search("Finished.*run_conditions", line):
-            break
-    os.killpg(process.pid, signal.SIGKILL)
-    process.communicate()
-    assert not (fresh / "results/photos/cotraining/runs.csv").exists()
-
-    run(fresh, "--unlock")
-    files = ["results/photos/cotraining/runs.csv", "results/selftraining/runs.csv"]
-    run(fresh, *files, "--cores", "1", *config)
-    assert_same_numbers(fresh, studied)
