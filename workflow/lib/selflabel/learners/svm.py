@@ -21,11 +21,17 @@ class GaussianSvm:
     def __init__(self, X: np.ndarray, n_classes: int, C: float, gamma: float) -> None:
         self.X, self.n_classes, self.C, self.gamma = X, n_classes, C, gamma
         self._norms = squared_norms(X)
-        self._kernel = np.empty((0, len(X)))  # training rows down, all rows across
+        self._kernel = self._room = np.empty((0, len(X)))  # training rows down, all rows across
 
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> None:
-        new = gaussian_kernel(self.X[rows[len(self._kernel) :]], self.X, self.gamma, self._norms)
-        self._kernel = np.concatenate([self._kernel, new])
+        known = len(self._kernel)
+        if len(rows) > len(self._room):  # Twice the need: copying costs more than the arithmetic.
+            self._room = np.empty((2 * len(rows), len(self.X)))
+            self._room[:known] = self._kernel
+        self._kernel = self._room[: len(rows)]
+        self._kernel[known:] = gaussian_kernel(
+            self.X[rows[known:]], self.X, self.gamma, self._norms
+        )
         gram = self._kernel[:, rows]
         targets = [1] if self.n_classes == 2 else range(self.n_classes)
         machines = [solve_dual(gram, np.where(labels == code, 1.0, -1), self.C) for code in targets]
