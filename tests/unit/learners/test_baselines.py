@@ -22,11 +22,14 @@ def test_columns_keep_their_units_where_standardising_would_blow_up_noise():
     assert tuned_svm(X[:20], y[:20]).score(X[20:], y[20:]) == 1
 
 
-def test_errors_are_those_of_scikit_learns_cross_validation():
-    X, y = make_circles(60, noise=0.3, random_state=0)
+@pytest.mark.parametrize("gamma", [2, 50])  # with 50, no weight reaches the larger penalties
+@pytest.mark.parametrize("to_beat", [15, 61])
+def test_errors_that_could_win_are_those_of_scikit_learns_cross_validation(gamma, to_beat):
+    X, y = make_circles(60, noise=0.2, factor=0.5, random_state=0)
     folds = PredefinedSplit(stratified_folds(y))
-    for C, errors in _errors_by_penalty(rbf_kernel(X, gamma=2), y).items():
-        assert errors == (cross_val_predict(SVC(C=C, gamma=2), X, y, cv=folds) != y).sum()
+    for C, errors in _errors_by_penalty(rbf_kernel(X, gamma=gamma), y, to_beat).items():
+        expected = (cross_val_predict(SVC(C=C, gamma=gamma), X, y, cv=folds) != y).sum()
+        assert min(errors, to_beat) == min(expected, to_beat)
 
 
 @pytest.mark.parametrize("y", [[0, 1], [0, 1, 2], [0, 0, 1], [0, 0, 1, 1, 2]])

@@ -49,14 +49,15 @@ class AutoClassifier(PseudoLabeller):
         rows = Rows(codes, rng)
         self._candidates = fit_candidates(X, codes, rows, views, rng)
         held_out = np.array([candidate.model.held_out for candidate in self._candidates])
-        mean_scores = self._scores(X[rng.permutation(len(codes))[:ROWS_PER_BLOCK]]).mean(axis=1)
+        sampled = rng.permutation(len(codes))[:ROWS_PER_BLOCK]
+        scores = self._scores(X[sampled])
         self._weights, self._offsets = fit_blend(
             held_out,
-            mean_scores,
+            scores.mean(axis=1),
             codes[rows.judges],
             np.array([candidate.prior for candidate in self._candidates]),
         )
-        self._label_rows(X, codes)
+        self._label_rows(X, codes, sampled, scores)
         self._explain(held_out, codes[rows.judges])
         return self
 
@@ -70,14 +71,20 @@ class AutoClassifier(PseudoLabeller):
 
     def _probabilities(self, X: Any) -> np.ndarray:
         blocks = progress(list(gen_batches(X.shape[0], ROWS_PER_BLOCK)), "Labelling")
-        blended = [np.tensordot(self._weights, self._scores(X[block]), 1) for block in blocks]
-        return softmax(np.concatenate(blended) + self._offsets, axis=1)
+        return np.concatenate([self._blend(self._scores(X[block])) for block in blocks])
 
-    def _label_rows(self, X: Any, codes: np.ndarray) -> None:
+    def _blend(self, scores: np.ndarray) -> np.ndarray:
+        return softmax(np.tensordot(self._weights, scores, 1) + self._offsets, axis=1)
+
+    def _label_rows(
+        self, X: Any, codes: np.ndarray, sampled: np.ndarray, scores: np.ndarray
+    ) -> None:
+        """The `sampled` rows have their `scores` already."""
         unknown = codes == UNLABELLED
         self.label_distributions_ = np.eye(len(self.classes_))[codes]
-        if unknown.any():
-            self.label_distributions_[unknown] = self._probabilities(X[unknown])
+        self.label_distributions_[sampled[unknown[sampled]]] = self._blend(scores)[unknown[sampled]]
+        if len(others := np.setdiff1d(np.flatnonzero(unknown), sampled)):
+            self.label_distributions_[others] = self._probabilities(X[others])
         self.transduction_ = self.classes_[self.label_distributions_.argmax(axis=1)]
         self.labeled_iter_ = unknown.astype(np.intp)
 
