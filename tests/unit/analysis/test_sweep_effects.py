@@ -75,7 +75,7 @@ def test_self_training_effects_allow_for_splits_that_share_rows():
 def test_a_skipped_variant_keeps_its_reason_and_leaves_nothing_to_compare(tmp_path):
     save_json({"rows": [{"accuracy": 1}]}, tmp_path / "a")
     save_json({"rows": [], "skipped": "one picture"}, tmp_path / "b")
-    sweep = {"variants": ["a", "b"], "also": []}
+    sweep = {"variants": ["a", "b"], "also": [], "skipped": {}}
     runs, skipped = load_sweep(sweep, [tmp_path / "a", tmp_path / "b"])
     assert skipped == {"b": "one picture"}
     assert effects(runs, sweep, 0.05).empty

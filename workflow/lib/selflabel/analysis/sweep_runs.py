@@ -18,6 +18,7 @@ def load_sweep(
     """The runs, and why each missing variant could not run. No runs if nothing can be compared."""
     results = dict(zip(sweep["variants"], map(load_json, paths), strict=True))
     skipped = {name: result["skipped"] for name, result in results.items() if not result["rows"]}
+    skipped |= sweep["skipped"]
     tables = {
         name: pd.DataFrame(result["rows"]) for name, result in results.items() if result["rows"]
     }

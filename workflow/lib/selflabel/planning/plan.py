@@ -12,7 +12,7 @@ from selflabel.home import HOME
 from selflabel.planning.fingerprint import DISTRIBUTIONS, installed
 from selflabel.planning.loading import load_settings
 from selflabel.planning.source import VISTEX_FOLDER, Source, digest
-from selflabel.planning.sweeps import default_test_on, variants_of
+from selflabel.planning.sweeps import default_test_on, palette_repeats, variants_of
 from selflabel.settings import Sweep
 from selflabel.sources.vistex import has_vistex
 
@@ -121,15 +121,24 @@ class Plan:
 
     def variant_files(self, name: str, sweep: str) -> list[str]:
         owner = name if self.sweeps[sweep].study == "cotraining" else "selftraining"
-        keys = map(digest, self.variants(sweep).values())
+        keys = self._variant_keys(name, sweep).values()
         return [f"results/{owner}/work/variants/{key}.json" for key in keys]
+
+    def _variant_keys(self, name: str, sweep: str) -> dict[str, str]:
+        variants = self.variants(sweep)
+        repeats = palette_repeats(variants) if self[name].is_table else []
+        return {title: digest(each) for title, each in variants.items() if title not in repeats}
 
     def describe_sweep(self, name: str, sweep: str) -> dict[str, Any]:
         entry = self.sweeps[sweep]
         is_cotraining = entry.study == "cotraining"
+        keys = self._variant_keys(name, sweep)
+        left_out = [title for title in self.variants(sweep) if title not in keys]
         return entry.model_dump(include={"study", "also"}) | {
             "question": entry.question or sweep,
-            "variants": list(self.variants(sweep)),
+            # With the keys, since Snakemake misses inputs that only change places.
+            "variants": keys,
+            "skipped": dict.fromkeys(left_out, "A table has no palette."),
             "data": self[name].title if is_cotraining else "the paper's benchmark sets",
         }
 

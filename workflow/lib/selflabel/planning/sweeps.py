@@ -20,6 +20,13 @@ def variants_of(name: str, sweep: Sweep, settings: Settings) -> dict[str, dict[s
     }
 
 
+def palette_repeats(variants: dict[str, dict[str, Any]]) -> list[str]:
+    """The variants that differ from the first in nothing but the palette."""
+    first = next(iter(variants.values()))
+    palette = {key: first[key] for key in ("palette", "colours") if key in first}
+    return [title for title, each in variants.items() if each != first and each | palette == first]
+
+
 def default_test_on(settings: Settings) -> str:
     return "unseen" if settings.group_column else "any"
 
