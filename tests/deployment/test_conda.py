@@ -1,5 +1,7 @@
 import json
+import re
 import shutil
+import subprocess
 import sys
 
 import pandas as pd
@@ -7,13 +9,14 @@ import pytest
 import yaml
 
 from checkouts import ROOT, SMALL, jobs, make_table, numbers, run
+from selflabel.planning.fingerprint import code_of
 from vistex_archive import build_archive, checksum
 
 pytestmark = pytest.mark.skipif(not shutil.which("conda"), reason="conda is not installed")
 
 
 def test_every_rule_runs_in_its_env_and_gives_the_same_numbers(studied, fresh):
-    # With equal versions the host's packages reach the jobs, and hide what an env lacks.
+    # With equal versions, even the host's compiled packages would work in the jobs.
     assert "python={}.{}.".format(*sys.version_info) not in (ROOT / "envs/core.yaml").read_text()
     ran = set()
 
@@ -41,3 +44,17 @@ def test_every_rule_runs_in_its_env_and_gives_the_same_numbers(studied, fresh):
     logs = {"shards": "run_conditions", "download": "download_vistex"}
     scripts = {file.stem for file in (ROOT / "scripts").glob("*.py")}
     assert {logs.get(job, job) for job in ran} == scripts
+    assert_envs_stand_alone(fresh)
+
+
+def assert_envs_stand_alone(folder):
+    """Snakemake puts the host's packages on a job's path, where they fill an env's gaps."""
+    built = {
+        file.read_text(): file.with_suffix("") for file in folder.glob(".snakemake/conda/*.yaml")
+    }
+    rules = "".join(file.read_text() for file in folder.glob("workflow/rules/*.smk"))
+    uses = re.findall(r"(envs/\w+\.yaml).*?scripts/(\w+)", rules, re.DOTALL)
+    for env in folder.glob("envs/*.yaml"):
+        modules = {m for name, script in uses if folder / name == env for m in code_of(script)[1]}
+        python = built[env.read_text()] / "bin/python"
+        subprocess.run([python, "-I", "-c", f"import {', '.join(modules)}"], check=True)
