@@ -1,3 +1,5 @@
+import pytest
+
 from checkouts import make_table
 from selflabel.planning.plan import Plan
 
@@ -17,3 +19,9 @@ def test_other_palettes_are_skipped_for_a_table_and_only_there(tmp_path):
     assert list(sweep["skipped"]) == ["uniform palette", "a palette for each picture"]
     assert len(plan.variant_files("rows", "our_choices")) == len(sweep["variants"]) == 7
     assert not Plan({"data": "sample"}).describe_sweep("sample", "our_choices")["skipped"]
+
+
+@pytest.mark.parametrize("key", ["seed", "tile", "ceiling_size"])
+def test_a_setting_that_no_sweep_can_change_is_refused_as_such(key):
+    with pytest.raises(SystemExit, match=f'a sweep cannot change "{key}"'):
+        Plan({"sweeps": {"mine": {"vary": {key: [8, 16]}}}})

@@ -1,6 +1,7 @@
 """Every setting, with its type and range. docs/settings.md says what each one means."""
 
 import difflib
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -12,6 +13,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
@@ -51,6 +53,7 @@ Factor = Literal["pair", "positive", "bag", "distribution"]
 BookSet = Literal["g241c", "g241d", "Digit1", "USPS", "COIL2"]
 Method = Literal["knn", "self_training", "self_training_svm", "svm", "cotraining", "auto"]
 BOOK_ROWS = 1500
+_TYPE_NAME = re.compile(r"\[|^constrained-")
 
 
 class Section(BaseModel):
@@ -73,7 +76,7 @@ class Section(BaseModel):
         except ValidationError as error:
             first = error.errors()[0]
             # The place of a union's error ends with the name of a type.
-            parts = [str(part) for part in first["loc"] if not set(str(part)) & set("[-")]
+            parts = [str(part) for part in first["loc"] if not _TYPE_NAME.search(str(part))]
             key = ".".join(filter(None, [place, *parts]))
             value = "" if isinstance(first["input"], Mapping) else f" = {first['input']!r}"
             problem = first["msg"].removeprefix("Value error, ")
@@ -96,7 +99,7 @@ class Cotraining(Section):
     confidence_neighbours: PositiveInt = 7
     svm_c: PositiveFloat = 10
     svm_gamma: PositiveFloat = 1
-    svm_sigma: PositiveFloat | None = None
+    svm_sigma: float | None = Field(default=None, ge=1e-9, le=1e12)  # it gets squared
     ceiling_sets: Repeats = 100
     ceiling_size: int = Field(default=40, ge=2, le=1000)
 
@@ -126,6 +129,11 @@ class Selftraining(Section):
     def overlap(self) -> float:
         """Test rows per training row, by which the resampled tests are corrected."""
         return self.tested / (BOOK_ROWS - self.tested)
+
+    @field_validator("datasets")
+    @classmethod
+    def _each_once(cls, names: list[BookSet]) -> list[BookSet]:
+        return list(dict.fromkeys(names))
 
     @model_validator(mode="after")
     def _rows_suffice(self) -> Self:

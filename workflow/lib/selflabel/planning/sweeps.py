@@ -5,6 +5,9 @@ from typing import Any
 from selflabel.errors import InputError
 from selflabel.settings import CotrainingVariant, SelftrainingVariant, Settings, Sweep
 
+CEILINGS = {"ceiling_sets", "ceiling_size"}
+UNVARIED = Settings.model_fields.keys() - CotrainingVariant.model_fields.keys() | CEILINGS
+
 
 def variants_of(name: str, sweep: Sweep, settings: Settings) -> dict[str, dict[str, Any]]:
     """By the variant's name. The first is the reference."""
@@ -13,6 +16,12 @@ def variants_of(name: str, sweep: Sweep, settings: Settings) -> dict[str, dict[s
     }
     if len(changes) < 2:
         raise InputError(f"setting sweeps.{name}: give at least two values in vary, or variants.")
+    for key in [*sweep.fixed, *(key for change in changes.values() for key in change)]:
+        if key in UNVARIED:
+            raise InputError(
+                f'setting sweeps.{name}: a sweep cannot change "{key}". docs/sweeps.md lists what '
+                "it can. For other settings, run the study again under another name=."
+            )
     variant = _cotraining if sweep.study == "cotraining" else _selftraining
     return {
         title: variant(sweep.fixed | change, sweep, settings, f"sweeps.{name}")
@@ -39,7 +48,7 @@ def _cotraining(
     )
     ordinary["test_on"] = default_test_on(settings)
     variant = CotrainingVariant.from_user(ordinary | change, place)
-    return variant.model_dump(exclude={"ceiling_sets", "ceiling_size"}) | {
+    return variant.model_dump(exclude=CEILINGS) | {
         "seed": settings.seed,
         "runs": min(settings.runs, sweep.most_repeats or settings.runs),
         "score_every_round": "recovery" in sweep.also,
