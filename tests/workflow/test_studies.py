@@ -63,6 +63,7 @@ def test_reports_need_no_other_file_and_quote_the_run(studied):
     last = numbers(studied)[0].query("round == 5 and learner != 'joint'")
     assert f"its own round 0 overall: {last['accuracy'].mean():.1%}" in page
     assert "the always-negative answer overall" in page
+    assert "With runs=3, fewer than the thesis's 20" in page
     assert "claim by claim" not in page  # these pictures are not VisTex
     error = 1 - numbers(studied)[2].query("method == 'auto'")["accuracy"].mean()
     assert f"auto {error:.1%}" in (studied / "results/selftraining/report.html").read_text()

@@ -26,4 +26,5 @@ def test_the_manuals_sweep_runs_beside_ours_and_an_impossible_one_says_why(fresh
     assert set(fewer.query("against == 'first variant'")["test"]) == {"unpaired"}
     page = (results / "report.html").read_text()
     assert "Does the size of the buffer matter?" in page
+    assert "photos, with 2 views" in page
     assert "comes from a single picture" in page

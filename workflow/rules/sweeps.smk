@@ -87,6 +87,7 @@ rule sweeps_report:
     params:
         code=page_code("sweeps_report", "sweeps"),
         title=title,
+        views=lambda w: plan[w.name].views,
         settings=lambda w: plan.record(
             w.name, *"palette runs splits significance cotraining selftraining sweeps".split()
         ),

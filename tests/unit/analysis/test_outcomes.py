@@ -83,3 +83,9 @@ def test_a_conclusion_with_more_wins_than_losses_holds_in_part():
     claim = conclusions(pd.concat(tables))[0]
     assert claim["ours"] == "better in 2 of 4 comparisons, worse in 1"
     assert claim["verdict"] == "holds in part"
+
+
+def test_a_conclusion_without_its_starts_is_not_tested():
+    matching = conditions(0.9, 0.7, 0.6, 0.4).query("distribution == 'matching'")
+    verdicts = [claim["verdict"] for claim in conclusions(matching)]
+    assert verdicts == ["holds", "not tested", "not tested"]

@@ -35,8 +35,8 @@ def findings(runs: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> dict[str
     drawn = runs.groupby(["positive", "distribution"])["first_positives"].mean().unstack()
     if alike := drawn.index[drawn["matching"] == drawn["nonmatching"]].tolist():
         sentences.append(
-            f"For {listing(alike)}, the positive class is about half of the data, so matching and "
-            "non-matching are the same there, and differences between them are chance."
+            f"For {listing(alike)}, matching and non-matching are the same: both give the positive "
+            "class half of the first labels. Differences between them there are chance."
         )
     return {
         "sentences": sentences,

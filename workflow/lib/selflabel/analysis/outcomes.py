@@ -5,6 +5,7 @@ import pandas as pd
 
 FACTORS = ["pair", "positive", "bag", "distribution"]
 CHANCE = 0.5
+UNTESTED = "not tested"  # a sweep may leave out the starts that a conclusion is about
 # For each factor, the level that the thesis expects to win, and the other.
 EXPECTED = {"bag": ("typical", "untypical"), "distribution": ("matching", "nonmatching")}
 
@@ -86,7 +87,7 @@ def conclusions(conditions: pd.DataFrame) -> list[dict[str, str]]:
             {
                 "claim": f"{first.capitalize()} first labels beat {other} ones",
                 "ours": f"better in {wins} of {len(better)} comparisons, worse in {losses}",
-                "verdict": verdict(wins, losses),
+                "verdict": verdict(wins, losses) if len(better) else UNTESTED,
             }
         )
     poor = conditions[conditions["median"] < CHANCE]
@@ -96,11 +97,12 @@ def conclusions(conditions: pd.DataFrame) -> list[dict[str, str]]:
         f"{len(poor)} of {len(conditions)} conditions end below chance: {untypical.sum()} "
         f"untypical, {nonmatching.sum()} non-matching, {both} both"
     )
+    is_tested = all(claim["verdict"] != UNTESTED for claim in found)
     return [
         *found,
         {
             "claim": "Runs end below chance, and only from untypical, non-matching labels",
             "ours": ours if len(poor) else "no condition ends below chance",
-            "verdict": verdict(both, len(poor) - both),
+            "verdict": verdict(both, len(poor) - both) if is_tested else UNTESTED,
         },
     ]

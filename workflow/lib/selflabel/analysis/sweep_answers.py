@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from selflabel.analysis.outcomes import FACTORS, boxes, conclusions, outcomes
+from selflabel.analysis.outcomes import FACTORS, UNTESTED, boxes, conclusions, outcomes
 from selflabel.analysis.sweep_effects import FIRST_VARIANT, MATCHING, ROUND_0
 from selflabel.analysis.sweep_runs import EVERYTHING, by_part, last_round
 from selflabel.analysis.wording import UNCLEAR, listing, points, with_interval
@@ -41,6 +41,8 @@ def answer(runs: pd.DataFrame, effects: pd.DataFrame, sweep: Mapping[str, Any]) 
 
 
 def _headline(rivals: pd.DataFrame, reference: str) -> str:
+    if rivals.empty:
+        return f"No variant has a data set in common with “{reference}”."
     kinds: dict[str, list[str]] = {}
     for variant, rows in rivals[rivals["measure"] == "accuracy"].groupby("variant", sort=False):
         overall = rows[rows["part"] == EVERYTHING] if EVERYTHING in set(rows["part"]) else rows
@@ -116,11 +118,12 @@ def _survivors(judged: Mapping[str, list[dict[str, str]]]) -> str:
         verdicts = dict(zip(judged, (claim["verdict"] for claim in claims), strict=True))
         failed = [f"“{name}”" for name, verdict in verdicts.items() if verdict == "does not hold"]
         whole = list(verdicts.values()).count("holds")
-        outcome = (
-            f"fails under {listing(failed)}"
-            if failed
-            else f"survives all {len(judged)} variants, {whole} of them without exception"
-        )
+        untested = [f"“{name}”" for name, verdict in verdicts.items() if verdict == UNTESTED]
+        outcome = f"survives all {len(judged)} variants, {whole} of them without exception"
+        if failed:
+            outcome = f"fails under {listing(failed)}"
+        elif untested:
+            outcome = f"is {UNTESTED} under {listing(untested)}, for lack of the starts to compare"
         said.append(f"“{claims[0]['claim']}” {outcome}.")
     return " ".join(said)
 
