@@ -127,5 +127,5 @@ def _knn_pair(results: pd.DataFrame) -> Claim:
         "lower; no numbers given",
         f"{means['knn']:.3f}, against {one_view.iloc[0]:.3f} on the correlogram and "
         f"{one_view.iloc[1]:.3f} on the histogram",
-        _by_share(int((means["knn"] < one_view).sum()), len(one_view)),
+        verdict((means["knn"] < one_view).sum(), (means["knn"] > one_view).sum()),
     )
