@@ -1,11 +1,13 @@
 from pathlib import Path
 
+from selflabel.analysis.dropped_sweeps import remove_dropped
 from selflabel.analysis.pages import write_report
 from selflabel.analysis.results import read_results
 from selflabel.jobs import logged
 from selflabel.storage import load_json
 
 with logged(snakemake.log[0]):
+    remove_dropped(snakemake.input.answers, Path(snakemake.output.page).parent)
     write_report(
         "sweeps",
         snakemake.output,

@@ -30,6 +30,7 @@ FROM_VIEWS = FROM_BAGS | {
 }
 FEATURE_RULES = ("palette", "quantize", "cut_tiles", "correlogram", "histogram")
 FROM_PALETTE = FROM_VIEWS | {f"{rule}.kmeans-32" for rule in FEATURE_RULES}
+FIGURES = {f"figure{name}" for name in (2, 5, 8, 9, 10, 11, "_methods", "_pseudo_labels")}
 FROM_SETS = {
     "run_set.Digit1",
     "collect_sets",
@@ -69,6 +70,10 @@ def test_moving_the_checkout_and_touching_every_input_reruns_nothing(moved):
     [
         ("scripts/figure11.py", {"figure11", "cotraining_report"}),
         (f"{LIBRARY}/analysis/figures/accuracy.py", {"figure10", "cotraining_report"}),
+        (
+            f"{LIBRARY}/analysis/figures/style.py",
+            FIGURES | {"cotraining_report", "selftraining_report"},
+        ),
         ("workflow/report/selftraining.html", {"selftraining_report"}),
         (f"{LIBRARY}/learners/selftraining_loop.py", FROM_SETS),
         (f"{LIBRARY}/features/correlogram.py", {"correlogram.kmeans-32"} | FROM_VIEWS),
