@@ -6,7 +6,6 @@ from selflabel.studies.selftraining import run_set
 
 with logged(snakemake.log[0]):
     with np.load(snakemake.input[0]) as stored:
-        tables = run_set(
-            snakemake.wildcards.dataset, stored["X"], stored["truth"], snakemake.params.settings
-        )
+        X, truth, params = stored["X"], stored["truth"], snakemake.params
+    tables = run_set(snakemake.wildcards.dataset, X, truth, params.splits, params.settings)
     save_json(tables, snakemake.output[0])

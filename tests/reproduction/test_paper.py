@@ -12,8 +12,10 @@ pytestmark = pytest.mark.xdist_group("paper")
 
 @pytest.fixture(scope="module")
 def accuracy():
-    settings = Plan({"splits": 4, "seed": 1}).split_settings()
-    sets = (run_set(name, *load_book_set(name), settings)["runs"] for name in FILE_NUMBERS)
+    settings = Plan({"seed": 1}).split_settings()
+    sets = (
+        run_set(name, *load_book_set(name), range(4), settings)["runs"] for name in FILE_NUMBERS
+    )
     runs = pd.concat(map(pd.DataFrame, sets))
     return runs.pivot_table("accuracy", "dataset", "method")
 

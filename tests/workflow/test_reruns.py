@@ -32,7 +32,7 @@ FEATURE_RULES = ("palette", "quantize", "cut_tiles", "correlogram", "histogram")
 FROM_PALETTE = FROM_VIEWS | {f"{rule}.kmeans-32" for rule in FEATURE_RULES}
 FIGURES = {f"figure{name}" for name in (2, 5, 8, 9, 10, 11, "_methods", "_pseudo_labels")}
 FROM_SETS = {
-    "run_set.Digit1",
+    "run_set.Digit1.1",
     "collect_sets",
     "figure_methods",
     "figure_pseudo_labels",
@@ -138,3 +138,7 @@ def test_other_data_of_the_same_name_is_refused(moved):
     shutil.copytree(moved / "photos", moved / "other/photos")
     message = refusal(moved, "--config", *SMALL, "data=other/photos")
     assert "results/photos holds the results of other data" in message
+
+
+def test_more_splits_get_shards_of_their_own(moved):
+    assert reruns(moved, "splits=26") == FROM_SETS | {"run_set.Digit1.26"}

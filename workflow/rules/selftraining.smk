@@ -17,18 +17,19 @@ rule book_set:
 
 
 rule run_set:
-    """One shard: every method on every split of one set."""
+    """One shard: every method on one set, for the splits from `first` on."""
     input:
         rules.book_set.output.data,
     output:
-        "results/selftraining/work/shards/{dataset}.json",
+        "results/selftraining/work/shards/{dataset}.{first}.json",
     log:
-        "results/selftraining/logs/run_set.{dataset}.log",
+        "results/selftraining/logs/run_set.{dataset}.{first}.log",
     conda:
         "../../envs/learn.yaml"
     params:
         code=code("run_set"),
         settings=plan.split_settings(),
+        splits=lambda w: plan.split_blocks[int(w.first)],
     script:
         "../../scripts/run_set.py"
 
@@ -36,7 +37,9 @@ rule run_set:
 rule collect_sets:
     """The shards as long tables."""
     input:
-        expand(rules.run_set.output, dataset=settings.selftraining.datasets),
+        expand(
+            rules.run_set.output, dataset=settings.selftraining.datasets, first=plan.split_blocks
+        ),
     output:
         runs="results/selftraining/runs.csv",
         rounds="results/selftraining/rounds.csv",

@@ -200,3 +200,19 @@ def test_a_weight_for_an_unknown_class_is_refused(make, blobs):
     X, _, y = blobs()
     with pytest.raises(ValueError, match=r"class_weight names 'cat', but .* \[0, 1\]"):
         make(SVC(class_weight={"cat": 2})).fit(X, y)
+
+
+@pytest.mark.parametrize(
+    "hide",
+    [
+        lambda truth, y: y,
+        lambda truth, y: np.ma.array(truth, mask=y < 0),
+        lambda truth, y: np.where(y < 0, " ", truth.astype(str)),
+        lambda truth, y: pd.Series(truth.astype(str)).mask(y < 0),
+    ],
+)
+def test_unlabelled_rows_are_neither_learned_from_nor_scored(blobs, hide):
+    X, truth, y = blobs(apart=8)
+    model = cotraining().fit(X, hide(truth, y))
+    np.testing.assert_array_equal(model.labeled_iter_ == 0, y >= 0)
+    assert model.score(X, hide(truth, y)) == 1

@@ -3,19 +3,19 @@ import pytest
 
 from selflabel.settings import Selftraining
 from selflabel.studies import trials
-from selflabel.studies.selftraining import METHODS, run_set, run_set_variant, run_split, splits_of
+from selflabel.studies.selftraining import METHODS, draw_split, run_set, run_set_variant, run_split
 from selflabel.studies.trials import fit_on_draw
 
 SETTINGS = Selftraining(labelled=20, tested=40, batch_size=20).model_dump()
 SETTINGS |= {"seed": 0, "splits": 2}
 TRUTH = np.arange(140) % 2
 X = np.random.default_rng(0).normal(size=(140, 4)) + TRUTH[:, None]
-DRAW = next(splits_of("set", TRUTH, SETTINGS))
+DRAW = draw_split("set", TRUTH, 1, SETTINGS)
 
 
 def test_the_papers_splits_have_its_sizes_and_differ_from_each_other():
-    settings = Selftraining().model_dump() | {"seed": 0, "splits": 5}
-    draws = list(splits_of("USPS", np.arange(1500) % 2, settings))
+    settings = Selftraining().model_dump() | {"seed": 0}
+    draws = [draw_split("USPS", np.arange(1500) % 2, split, settings) for split in range(5)]
     assert len({draw.checksum for draw in draws}) == 5
     for draw in draws:
         assert [len(part) for part in draw] == [400, 700, 400]
@@ -42,11 +42,11 @@ def test_all_five_methods_are_fitted_to_the_same_rows_and_to_no_test_row(monkeyp
         return fit_method("knn", X, y, views, settings)
 
     monkeypatch.setattr(trials, "fit_method", recording)
-    runs = run_set("set", X, TRUTH, SETTINGS)["runs"]
+    runs = run_set("set", X, TRUTH, [1, 2], SETTINGS)["runs"]
     assert [run["method"] for run in runs] == [*METHODS] * 2
     assert shown == [
         (X[np.r_[first, unlabelled]].tolist(), [*TRUTH[first], *[-1] * 80])
-        for first, unlabelled, _ in splits_of("set", TRUTH, SETTINGS)
+        for first, unlabelled, _ in (draw_split("set", TRUTH, split, SETTINGS) for split in (1, 2))
         for _ in range(5)
     ]
 

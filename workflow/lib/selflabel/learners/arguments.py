@@ -1,6 +1,6 @@
 """The border between what callers pass to an estimator and what the methods work on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -35,11 +35,12 @@ def encode_labels(X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
 def number_labels(X: Any, y: Any) -> tuple[np.ndarray, list[Any]]:
     """Each row's place among the distinct labels, or -1 if it has none; and those labels."""
     # A list as objects, so that NumPy doesn't turn the None in ["cat", None] into text.
-    values = y if isinstance(y, np.ndarray) else np.asarray(y, dtype=object)
+    values = y if type(y) is np.ndarray else np.ma.asarray(y, dtype=object).filled(UNLABELLED)
     values = column_or_1d(values, warn=True)
     check_consistent_length(X, values)
     places, distinct = pd.factorize(values)
-    known = np.array([each not in NO_LABEL for each in distinct.tolist()], dtype=bool)
+    bare = (each.strip() if isinstance(each, str) else each for each in distinct.tolist())
+    known = np.array([each not in NO_LABEL for each in bare], dtype=bool)
     numbers = np.append(np.where(known, known.cumsum() - 1, UNLABELLED), UNLABELLED)
     return numbers[places], distinct[known].tolist()
 
@@ -54,6 +55,8 @@ def resolve_views(
     views: Sequence[Any], n_columns: int, names: Sequence[str] | None = None
 ) -> list[np.ndarray]:
     """Each view's column numbers, from numbers, names of a data frame, a slice or a mask."""
+    if isinstance(views, str | Mapping):
+        raise ValueError("views must be a list with each view's columns, such as [[0, 1], [2]].")
     numbers = np.arange(n_columns)
     resolved = []
     for place, view in enumerate(views):

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from selflabel.learners.arguments import UNLABELLED, decode_labels, encode_labels
+from selflabel.learners.arguments import UNLABELLED, decode_labels, encode_labels, number_labels
 from selflabel.learners.protocol import Labelled
 
 
@@ -18,6 +19,14 @@ class PseudoLabeller(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         probabilities = self.predict_proba(X)
         return self.classes_[probabilities.argmax(axis=1)]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy on the rows that have a label."""
+        places, labels = number_labels(X, y)
+        known = places != UNLABELLED
+        weights = None if sample_weight is None else np.asarray(sample_weight)[known]
+        truth = np.array(labels)[places[known]]
+        return float(accuracy_score(truth, self.predict(X)[known], sample_weight=weights))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -16,6 +16,7 @@ from selflabel.planning.sweeps import default_test_on, palette_repeats, variants
 from selflabel.settings import Sweep
 from selflabel.sources.vistex import has_vistex
 
+SPLITS_PER_SHARD = 25  # with one long job for each of five sets, cores would stand idle
 LOOP = ("first_labels", "buffer_size", "rounds", "picks", "picks_in_ratio")
 BAGS = ("typical_from", "untypical_up_to", "smallest_bag", "first_labels")
 LEARNERS = {"svm": ("svm_c", "svm_gamma", "svm_sigma"), "knn": ("k", "confidence_neighbours")}
@@ -85,7 +86,15 @@ class Plan:
 
     def split_settings(self) -> dict[str, Any]:
         own = self.settings.selftraining.model_dump(exclude={"datasets"})
-        return own | self.pick("seed", "splits")
+        return own | self.pick("seed")
+
+    @property
+    def split_blocks(self) -> dict[int, list[int]]:
+        """The splits of each of a set's shards, by the first of them."""
+        splits = list(range(1, self.settings.splits + 1))
+        return {
+            first: splits[first - 1 :][:SPLITS_PER_SHARD] for first in splits[::SPLITS_PER_SHARD]
+        }
 
     def compare_settings(self) -> dict[str, Any]:
         own = self.settings.compare

@@ -1,6 +1,6 @@
 """The paper's experiment: each method on the same random splits of a benchmark set."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,10 @@ from selflabel.studies.trials import fit_on_draw
 METHODS = ("knn", "self_training", "self_training_svm", "svm", "auto")
 
 
-def splits_of(name: str, truth: np.ndarray, settings: Mapping[str, Any]) -> Iterator[Draw]:
-    for split in range(1, settings["splits"] + 1):
-        order = rng_for(settings["seed"], "split", name, split).permutation(len(truth))
-        test, training = np.split(order, [settings["tested"]])
-        yield label_some(training, test, truth, settings["labelled"])
+def draw_split(name: str, truth: np.ndarray, split: int, settings: Mapping[str, Any]) -> Draw:
+    order = rng_for(settings["seed"], "split", name, split).permutation(len(truth))
+    test, training = np.split(order, [settings["tested"]])
+    return label_some(training, test, truth, settings["labelled"])
 
 
 def run_split(
@@ -42,10 +41,11 @@ def run_split(
 
 
 def run_set(
-    name: str, X: np.ndarray, truth: np.ndarray, settings: Mapping[str, Any]
+    name: str, X: np.ndarray, truth: np.ndarray, splits: Iterable[int], settings: Mapping[str, Any]
 ) -> dict[str, Rows]:
     tables: dict[str, Rows] = {"runs": [], "rounds": []}
-    for split, draw in enumerate(splits_of(name, truth, settings), 1):
+    for split in splits:
+        draw = draw_split(name, truth, split, settings)
         for method in METHODS:
             place = {"dataset": name, "method": method, "split": split}
             scores, rounds = run_split(method, X, truth, draw, settings)
@@ -59,7 +59,8 @@ def run_set_variant(
 ) -> Rows:
     """For a sweep: the k-NN before self-training (round 0) and after it (round 1)."""
     rows, overlap = [], settings["overlap"]
-    for split, draw in enumerate(splits_of(name, truth, settings), 1):
+    for split in range(1, settings["splits"] + 1):
+        draw = draw_split(name, truth, split, settings)
         place = {"dataset": name, "run": split, "draw": draw.checksum, "overlap": overlap}
         for stage, method in enumerate(("knn", "self_training_svm")):
             rows.append(place | {"round": stage} | run_split(method, X, truth, draw, settings)[0])
