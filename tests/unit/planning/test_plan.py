@@ -25,3 +25,9 @@ def test_other_palettes_are_skipped_for_a_table_and_only_there(tmp_path):
 def test_a_setting_that_no_sweep_can_change_is_refused_as_such(key):
     with pytest.raises(SystemExit, match=f'a sweep cannot change "{key}"'):
         Plan({"sweeps": {"mine": {"vary": {key: [8, 16]}}}})
+
+
+def test_a_selftraining_variant_is_corrected_by_its_own_test_rows_per_training_row():
+    sweep = {"study": "selftraining", "vary": {"tested": [400, 500]}}
+    variants = Plan({"sweeps": {"mine": sweep}}).variants("mine").values()
+    assert [each["overlap"] for each in variants] == [400 / 1100, 500 / 1000]
