@@ -66,11 +66,11 @@ def errors_on(X: np.ndarray, truth: np.ndarray, views: Views, draw: Draw) -> lis
 
 
 def mean_errors(
-    name: str, X: np.ndarray, truth: np.ndarray, views: Views, count: int, splits: int = SPLITS
+    name: str, X: np.ndarray, truth: np.ndarray, views: Views, count: int
 ) -> dict[str, float]:
     """Each rival gets the setting that, with hindsight, does best on the test rows."""
     rows = []
-    for split in progress(range(splits), f"{name}, {count} labels"):
+    for split in progress(range(SPLITS), f"{name}, {count} labels"):
         order = rng_for(0, "few labels", name, split).permutation(len(truth))
         test, training = np.split(order, [len(truth) // 4])
         rows += errors_on(X, truth, views, label_some(training, test, truth, count))

@@ -49,10 +49,15 @@ def load_vistex_tiles(folder: Path) -> Dataset:
 
 def load_eurosat(folder: Path) -> Dataset:
     """3,000 satellite pictures of ten kinds of land."""
-    with TemporaryDirectory() as scratch, tarfile.open(folder / "eurosat-3000.tar.gz") as archive:
-        archive.extractall(scratch, filter="data")
-        dataset = _described(Path(scratch, "eurosat"))
+    with TemporaryDirectory() as scratch:
+        dataset = _described(unpack_eurosat(folder, Path(scratch)))
     return dataset.with_labels(implied_labels(dataset.ids.tolist()), by_group=False)
+
+
+def unpack_eurosat(folder: Path, target: Path) -> Path:
+    with tarfile.open(folder / "eurosat-3000.tar.gz") as archive:
+        archive.extractall(target, filter="data")
+    return target / "eurosat"
 
 
 def _described(folder: Path) -> Dataset:

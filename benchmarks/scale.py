@@ -2,7 +2,6 @@
 
 import re
 import sys
-import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,12 +11,14 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
 
+from benchmarks.real_data import unpack_eurosat
 from benchmarks.timing import run_workflow
 from selflabel.analysis.table_formats import markdown
 from selflabel.design.bags import fill_bags
 from selflabel.design.typicalness import EXACT_UP_TO, overall_typicalness, typicalness_by_view
 from selflabel.home import HOME
 from selflabel.planning.plan import BAGS, Plan
+from selflabel.sources.folder import implied_labels, list_pictures
 from selflabel.studies.corpus import Corpus
 
 # Jobs run here, and list the memory that they would ask Slurm for.
@@ -61,12 +62,8 @@ def own_data(data: Path, folder: Path) -> Iterator[Case]:
         table = pd.DataFrame(X.round(6)).add_prefix("x").assign(label=y).reset_index(names="id")
         table.to_csv(folder / f"rows{rows}.csv", index=False)
         yield from labelling(f"{rows:,} × 50", f"rows{rows}.csv", table[["id", "label"]], folder)
-    with tarfile.open(data / "eurosat-3000.tar.gz") as archive:
-        archive.extractall(folder, filter="data")
-    files = sorted((folder / "eurosat").glob("*/*"))
-    labels = pd.DataFrame(
-        {"id": f"{file.parent.name}/{file.name}", "label": file.parent.name} for file in files
-    )
+    classes = implied_labels(list_pictures(unpack_eurosat(data, folder)))
+    labels = pd.DataFrame(classes.items(), columns=["id", "label"])
     yield from labelling("EuroSAT, 3,000 pictures", "eurosat", labels, folder)
 
 

@@ -13,6 +13,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]
 PARTS = ("Snakefile", "config", "envs", "profiles", "resources", "scripts", "workflow")
+RULES = "".join(file.read_text() for file in (ROOT / "workflow/rules").glob("*.smk"))
 SNAKEMAKE = (sys.executable, "-m", "snakemake")
 # Both studies, small enough for a test. The pictures come from `make_pictures`.
 SMALL = (
@@ -23,6 +24,13 @@ SMALL = (
     "shard_by=pair",
     "selftraining={datasets: [Digit1]}",
 )
+
+
+def scripts_in(env):
+    """Those whose rule names `envs/ENV.yaml`."""
+    bodies = re.split(r"^rule ", RULES, flags=re.MULTILINE)[1:]
+    own = [body for body in bodies if re.search(r"envs/(\w+)", body)[1] == env]
+    return [re.search(r"scripts/(\w+)", body)[1] for body in own]
 
 
 def checkout(folder, *more):

@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -8,7 +7,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from checkouts import ROOT, SMALL, jobs, make_table, numbers, run
+from checkouts import ROOT, SMALL, jobs, make_table, numbers, run, scripts_in
 from selflabel.planning.fingerprint import code_of
 from vistex_archive import build_archive, checksum
 
@@ -52,9 +51,7 @@ def assert_envs_stand_alone(folder):
     built = {
         file.read_text(): file.with_suffix("") for file in folder.glob(".snakemake/conda/*.yaml")
     }
-    rules = "".join(file.read_text() for file in folder.glob("workflow/rules/*.smk"))
-    uses = re.findall(r"(envs/\w+\.yaml).*?scripts/(\w+)", rules, re.DOTALL)
     for env in folder.glob("envs/*.yaml"):
-        modules = {m for name, script in uses if folder / name == env for m in code_of(script)[1]}
+        modules = {module for script in scripts_in(env.stem) for module in code_of(script)[1]}
         python = built[env.read_text()] / "bin/python"
         subprocess.run([python, "-I", "-c", f"import {', '.join(modules)}"], check=True)

@@ -89,7 +89,14 @@ rule sweeps_report:
         title=title,
         views=lambda w: plan[w.name].views,
         settings=lambda w: plan.record(
-            w.name, *"palette runs splits significance cotraining selftraining sweeps".split()
+            w.name,
+            "palette",
+            "runs",
+            "splits",
+            "significance",
+            "cotraining",
+            "selftraining",
+            "sweeps",
         ),
         content=content,
         inputs=input_checksums,

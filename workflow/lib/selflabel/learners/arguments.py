@@ -60,16 +60,8 @@ def resolve_views(
     numbers = np.arange(n_columns)
     resolved = []
     for place, view in enumerate(views):
-        chosen = view if isinstance(view, slice) else np.atleast_1d(np.asarray(view))
-        if not isinstance(chosen, slice) and not chosen.size:
-            chosen = slice(0)
-        if not isinstance(chosen, slice) and chosen.dtype.kind == "f":
-            raise ValueError(f"views[{place}] must hold whole numbers, not {chosen[0]}.")
-        by_name = not isinstance(chosen, slice) and chosen.dtype.kind in "OU"
         try:
-            columns = (
-                pd.Series(numbers, names).loc[chosen].to_numpy() if by_name else numbers[chosen]
-            )
+            columns = _chosen(view, f"views[{place}]", numbers, names)
         except (IndexError, KeyError, TypeError) as error:
             raise ValueError(f"views[{place}] names columns that X lacks: {error}") from None
         if not columns.size:
@@ -78,6 +70,19 @@ def resolve_views(
     if not resolved:
         raise ValueError("views is empty. Give at least one list of columns, or None.")
     return resolved
+
+
+def _chosen(view: Any, title: str, numbers: np.ndarray, names: Sequence[str] | None) -> np.ndarray:
+    if isinstance(view, slice):
+        return numbers[view]
+    chosen = np.atleast_1d(np.asarray(view))
+    if not chosen.size:
+        return numbers[:0]
+    if chosen.dtype.kind == "f":
+        raise ValueError(f"{title} must hold whole numbers, not {chosen[0]}.")
+    if chosen.dtype.kind in "OU":
+        return pd.Series(numbers, names).loc[chosen].to_numpy()
+    return numbers[chosen]
 
 
 def generator_from(random_state: Any) -> np.random.Generator:

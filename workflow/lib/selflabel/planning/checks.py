@@ -6,7 +6,7 @@ from collections import Counter
 from selflabel.design.conditions import MOST_CLASSES, bag_needs
 from selflabel.errors import InputError
 from selflabel.planning.source import VISTEX_SIDE, Source
-from selflabel.sources.spelling import unify_labels
+from selflabel.sources.spelling import same_class
 
 MOST_TILES = 500_000
 MOST_LABEL_CLASSES = 1000
@@ -37,7 +37,7 @@ def announce(source: Source) -> None:
 
 def _overruled(source: Source) -> list[str]:
     own = source.own_labels.items()
-    return [item for item, label in own if len(set(unify_labels([label, source.labels[item]]))) > 1]
+    return [item for item, label in own if not same_class(label, source.labels[item])]
 
 
 def tiles_per_picture(source: Source) -> dict[str, int]:

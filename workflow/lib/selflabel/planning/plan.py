@@ -88,12 +88,13 @@ class Plan:
         own = self.settings.selftraining.model_dump(exclude={"datasets"})
         return own | self.pick("seed")
 
-    @property
+    @cached_property
     def split_blocks(self) -> dict[int, list[int]]:
         """The splits of each of a set's shards, by the first of them."""
-        splits = list(range(1, self.settings.splits + 1))
+        end = self.settings.splits + 1
         return {
-            first: splits[first - 1 :][:SPLITS_PER_SHARD] for first in splits[::SPLITS_PER_SHARD]
+            first: list(range(first, min(first + SPLITS_PER_SHARD, end)))
+            for first in range(1, end, SPLITS_PER_SHARD)
         }
 
     def compare_settings(self) -> dict[str, Any]:

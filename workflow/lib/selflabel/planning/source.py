@@ -13,7 +13,7 @@ from typing import Any
 from selflabel.errors import InputError
 from selflabel.settings import Settings
 from selflabel.sources.folder import SAMPLE_LABELS, implied_labels, list_pictures, sample_pictures
-from selflabel.sources.spelling import unify_labels
+from selflabel.sources.spelling import same_class, unify_labels
 from selflabel.sources.vistex import VISTEX_PICTURES, has_vistex
 
 RESULTS = Path("results")
@@ -120,7 +120,7 @@ class Source:
         typed: dict[str, str] = {}
         for file in files:
             for item, label in read_labels(Path(file).expanduser(), self.ids).items():
-                if len(set(unify_labels([typed.setdefault(item, label), label]))) > 1:
+                if not same_class(typed.setdefault(item, label), label):
                     raise InputError(
                         f'{file}: "{item}" is "{label}" here, and "{typed[item]}" in an earlier '
                         "file. Keep one of the two."

@@ -22,6 +22,10 @@ def unify_labels(labels: Sequence[str]) -> list[str]:
     return [unified[label] for label in labels]
 
 
+def same_class(one: str, other: str) -> bool:
+    return _class_key(one) == _class_key(other)
+
+
 def _class_key(label: str) -> str:
     # pandas writes class 1 as 1.0 in a column with blanks, and people then type 1.
     return re.sub(r"^(-?\d+)\.0$", r"\1", folded(label.translate(_INVISIBLE)))
