@@ -14,9 +14,12 @@ include: "workflow/rules/features.smk"
 include: "workflow/rules/cotraining.smk"
 include: "workflow/rules/cotraining_results.smk"
 include: "workflow/rules/selftraining.smk"
+include: "workflow/rules/selftraining_results.smk"
 include: "workflow/rules/sweeps.smk"
+include: "workflow/rules/sweeps_results.smk"
 include: "workflow/rules/labelling.smk"
 include: "workflow/rules/compare.smk"
+include: "workflow/rules/compare_results.smk"
 
 
 rule all:
@@ -24,7 +27,7 @@ rule all:
     default_target: True
     input:
         targets.cotraining(plan),
-        rules.selftraining_report.output.page,
+        targets.selftraining(plan),
 
 
 rule thesis:
@@ -48,7 +51,7 @@ rule cotraining:
 rule selftraining:
     """The paper's study of self-training, on its five sets."""
     input:
-        rules.selftraining_report.output.page,
+        targets.selftraining(plan),
 
 
 rule sweeps:

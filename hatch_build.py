@@ -11,7 +11,7 @@ BUNDLED = [
     "envs/*",
     "profiles/*/*.yaml",
     "resources/*.csv",
-    "scripts/*.py",
+    "scripts/*/*.py",
     "workflow/report/**/*.*",
     "workflow/rules/*.smk",
 ]

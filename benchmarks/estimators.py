@@ -13,7 +13,7 @@ from selflabel import (
     ReinforcedSelfTrainingClassifier,
     suggest_rows,
 )
-from selflabel.analysis.table_formats import markdown
+from selflabel.reports.table_formats import markdown
 
 SIZES, LABELS = (1000, 10_000, 100_000), 100
 

@@ -13,14 +13,14 @@ from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
 from sklearn.svm import SVC
 
 from benchmarks.real_data import load_mfeat, load_vistex_tiles
-from selflabel.analysis.table_formats import markdown
-from selflabel.design.draws import Draw, label_some
-from selflabel.design.seeds import rng_for
+from selflabel.io.book import FILE_NUMBERS, load_book_set
 from selflabel.learners.distances import with_equal_views
 from selflabel.learners.methods import fit_method
 from selflabel.learners.scores import per_class
 from selflabel.progress import progress
-from selflabel.sources.book import FILE_NUMBERS, load_book_set
+from selflabel.reports.table_formats import markdown
+from selflabel.seeds import rng_for
+from selflabel.studies.draws import Draw, label_some
 
 COUNTS, SPLITS = (10, 20, 100), 10
 METHODS = ["auto", "LabelSpreading", "SelfTrainingClassifier", "svm"]

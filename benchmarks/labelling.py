@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.real_data import load_eurosat, load_mfeat, load_vistex_tiles
-from selflabel.analysis.table_formats import markdown
 from selflabel.dataset import Dataset
-from selflabel.design.seeds import rng_for
 from selflabel.labelling.predicting import label_all
 from selflabel.learners.suggest import suggest_rows
 from selflabel.progress import progress
+from selflabel.reports.table_formats import markdown
+from selflabel.seeds import rng_for
 from selflabel.studies.scoring import against_the_rest
 
 SEEDS = 10

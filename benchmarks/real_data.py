@@ -10,10 +10,10 @@ import pandas as pd
 from PIL import Image
 
 from selflabel.dataset import Dataset
-from selflabel.features.tiles import cut
+from selflabel.io.folder import implied_labels, list_pictures
+from selflabel.io.pictures import read_picture
 from selflabel.labelling.describing import describe_pictures
-from selflabel.sources.folder import implied_labels, list_pictures
-from selflabel.sources.pictures import read_picture
+from selflabel.views.tiles import cut
 
 PICTURE_SETTINGS = {"colours": 32, "seed": 0, "tile": "whole"}
 VISTEX_TILE = 16

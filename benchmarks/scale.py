@@ -13,13 +13,13 @@ from sklearn.datasets import make_classification
 
 from benchmarks.real_data import unpack_eurosat
 from benchmarks.timing import run_workflow
-from selflabel.analysis.table_formats import markdown
-from selflabel.design.bags import fill_bags
-from selflabel.design.typicalness import EXACT_UP_TO, overall_typicalness, typicalness_by_view
 from selflabel.home import HOME
+from selflabel.io.folder import implied_labels, list_pictures
 from selflabel.planning.plan import BAGS, Plan
-from selflabel.sources.folder import implied_labels, list_pictures
+from selflabel.reports.table_formats import markdown
+from selflabel.studies.bags import fill_bags
 from selflabel.studies.corpus import Corpus
+from selflabel.studies.typicalness import EXACT_UP_TO, overall_typicalness, typicalness_by_view
 
 # Jobs run here, and list the memory that they would ask Slurm for.
 AS_ON_SLURM = ("--profile", str(HOME / "profiles/slurm"), "--executor", "local", "--jobs", "2")

@@ -15,13 +15,13 @@ from sklearn.semi_supervised import SelfTrainingClassifier
 from benchmarks.thesis_runs import Run, thesis_runs
 from benchmarks.timing import run_workflow, side_by_side
 from selflabel import ReinforcedSelfTrainingClassifier
-from selflabel.analysis.table_formats import markdown
-from selflabel.features.correlogram import correlogram_features
-from selflabel.features.palette import quantize
-from selflabel.features.palettes_of_files import palettes_for
-from selflabel.features.tiles import cut
-from selflabel.sources.book import load_book_set
-from selflabel.sources.pictures import read_picture
+from selflabel.io.book import load_book_set
+from selflabel.io.pictures import read_picture
+from selflabel.reports.table_formats import markdown
+from selflabel.views.correlogram import correlogram_features
+from selflabel.views.palette import quantize
+from selflabel.views.palettes_of_files import palettes_for
+from selflabel.views.tiles import cut
 
 Row = tuple[str, str, float, float]  # the work, the peer, its seconds and ours
 COLOURS, TILE = 32, 64

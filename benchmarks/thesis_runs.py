@@ -13,11 +13,11 @@ from sslearn.wrapper import CoTraining
 
 from benchmarks.few_labels import RankingSVC
 from selflabel import CoTrainingClassifier
-from selflabel.design.conditions import EVERY_CONDITION, conditions_of, pairs_for
-from selflabel.design.draws import Draw
 from selflabel.planning.plan import Plan
+from selflabel.studies.conditions import EVERY_CONDITION, conditions_of, pairs_for
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.cotraining import run_draw
+from selflabel.studies.draws import Draw
 from selflabel.studies.starts import BagStarts
 from selflabel.studies.teams import Team
 

@@ -21,8 +21,16 @@ label_column: label
 id_column: null # id if there is such a column, else the row number
 group_column: null # rows that must stay on one side of a split
 views: null # a column pattern for each view, such as ["fou_*", "kar_*"]
+text_columns: null # the columns of free text; by default found from the cells
+encoding: null # of a text file that is neither UTF-8 nor marked UTF-16, such as cp1252
 
-# suggest and label
+# suggest, annotate, label and predict
+folder_labels: null # whether subfolder and file names are classes; by default where that is plain
+picture_model: facebook/dinov2-small # a name on huggingface.co, a folder, or none
+text_model: Xenova/all-MiniLM-L6-v2 # likewise
+model: null # for predict: a model.npz that label wrote
+find: null # a class to hunt: suggest offers its likeliest items
+port: null # of the labelling page, on 127.0.0.1; by default a free one
 count: 20 # items to suggest
 labels: [] # one filled-in to_label file, or several
 method: auto
@@ -60,6 +68,12 @@ compare:
   label_counts: [10, 20, 50, 100, 200]
   most_splits: 20
   most_rows: 2000 # drawn anew for each split; a quarter of them are test rows
+
+figures:
+  width: 6.5 # inches
+  font: DejaVu Sans
+  font_size: 8 # points
+  titles: false # the reports carry the captions
 
 # Each variant is compared with the first. docs/sweeps.md says how to add a sweep.
 sweeps:

@@ -30,7 +30,7 @@ def scripts_in(env):
     """Those whose rule names `envs/ENV.yaml`."""
     bodies = re.split(r"^rule ", RULES, flags=re.MULTILINE)[1:]
     own = [body for body in bodies if re.search(r"envs/(\w+)", body)[1] == env]
-    return [re.search(r"scripts/(\w+)", body)[1] for body in own]
+    return [re.search(r"scripts/\w+/(\w+)", body)[1] for body in own]
 
 
 def checkout(folder, *more):

@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import ncompress
 import numpy as np
 
-from selflabel.sources.vistex import VISTEX_PICTURES
+from selflabel.io.vistex import VISTEX_PICTURES
 
 COLOURS = {"Bark": (130, 90, 60), "Fabric": (90, 90, 150), "Leaves": (60, 140, 60)}
 

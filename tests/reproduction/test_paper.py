@@ -3,8 +3,8 @@
 import pandas as pd
 import pytest
 
+from selflabel.io.book import FILE_NUMBERS, load_book_set
 from selflabel.planning.plan import Plan
-from selflabel.sources.book import FILE_NUMBERS, load_book_set
 from selflabel.studies.selftraining import run_set
 
 pytestmark = pytest.mark.xdist_group("paper")

@@ -68,7 +68,7 @@ def test_moving_the_checkout_and_touching_every_input_reruns_nothing(moved):
 @pytest.mark.parametrize(
     ("file", "expected"),
     [
-        ("scripts/figure11.py", {"figure11", "cotraining_report"}),
+        ("scripts/cotraining_results/figure11.py", {"figure11", "cotraining_report"}),
         (f"{LIBRARY}/analysis/figures/accuracy.py", {"figure10", "cotraining_report"}),
         (
             f"{LIBRARY}/analysis/figures/style.py",

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from checkouts import checkout, make_table, run
-from selflabel.spreadsheets import read_csv
+from selflabel.io.spreadsheets import read_csv
 
 pytestmark = pytest.mark.xdist_group("tables")
 CLASSES = ("=1+1", "<b>", "a_b% {x} $5$", "../up", "NA", "-1")

@@ -12,12 +12,13 @@ from selflabel.planning.checks import usable_label_counts
 from selflabel.planning.environment import RECORDS_SINCE, prepare_jobs
 from selflabel.planning.fingerprint import fingerprint, installed
 from selflabel.planning.ownership import checked_identity
-from selflabel.planning.plan import BAGS, Plan, untracked, versions
+from selflabel.planning.plan import Plan, untracked, versions
+from selflabel.planning.studies import BAGS
 from selflabel.planning.source import TABLE_SETTINGS, digest
 
 prepare_jobs()
 plan = Plan(config)
-settings = plan.settings
+settings, studies = plan.settings, plan.studies
 in_conda = "CONDA" in {method.name for method in workflow.deployment_settings.deployment_method}
 
 
@@ -75,4 +76,8 @@ def table_files(folder, tables, category):
 def page_files(folder, category):
     caption, labels = "../report/captions/page.rst", {"page": "report"}
     page = report(f"{folder}/report.html", caption, category, labels=labels)
-    return {"page": page, "provenance": f"{folder}/provenance.json"}
+    return {
+        "page": page,
+        "provenance": f"{folder}/provenance.json",
+        "summary": f"{folder}/summary.txt",
+    }

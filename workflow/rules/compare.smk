@@ -10,9 +10,9 @@ rule compare_methods:
         "../../envs/learn.yaml"
     params:
         code=code("compare_methods"),
-        settings=plan.compare_settings(),
+        settings=studies.compare_settings(),
     script:
-        "../../scripts/compare_methods.py"
+        "../../scripts/compare/compare_methods.py"
 
 
 rule collect_comparison:
@@ -31,62 +31,4 @@ rule collect_comparison:
     params:
         code=code("collect_comparison"),
     script:
-        "../../scripts/collect_comparison.py"
-
-
-rule figure_curves:
-    """Learning curves."""
-    input:
-        runs=rules.collect_comparison.output.runs,
-    output:
-        **figure_files("results/{name}/compare/figures/curves", "curves", "Comparison"),
-    log:
-        "results/{name}/logs/figure_curves.log",
-    conda:
-        "../../envs/report.yaml"
-    params:
-        code=code("figure_curves"),
-        title=title,
-    script:
-        "../../scripts/figure_curves.py"
-
-
-rule compare_tables:
-    """Mean scores, and paired tests against the supervised baselines."""
-    input:
-        runs=rules.collect_comparison.output.runs,
-    output:
-        **table_files("results/{name}/compare/tables", ["scores", "tests"], "Comparison"),
-    log:
-        "results/{name}/logs/compare_tables.log",
-    conda:
-        "../../envs/report.yaml"
-    params:
-        code=code("compare_tables"),
-        significance=settings.significance,
-    script:
-        "../../scripts/compare_tables.py"
-
-
-rule compare_report:
-    """Would unlabelled rows help, and with which method?"""
-    input:
-        runs=rules.collect_comparison.output.runs,
-        tables=rules.compare_tables.output,
-        figures=[rules.figure_curves.output.png],
-    output:
-        **page_files("results/{name}/compare", "Comparison"),
-    log:
-        "results/{name}/logs/compare_report.log",
-    localrule: True
-    conda:
-        "../../envs/report.yaml"
-    params:
-        code=page_code("compare_report", "compare"),
-        title=title,
-        settings=lambda w: plan.record(w.name, "significance", "compare") | plan.compare_settings(),
-        content=content,
-        inputs=input_checksums,
-        versions=package_versions,
-    script:
-        "../../scripts/compare_report.py"
+        "../../scripts/compare/collect_comparison.py"

@@ -10,9 +10,9 @@ rule corpus:
         "../../envs/core.yaml"
     params:
         code=code("corpus"),
-        settings=plan.study("scaling"),
+        settings=studies.study("scaling"),
     script:
-        "../../scripts/corpus.py"
+        "../../scripts/cotraining/corpus.py"
 
 
 rule typicalness:
@@ -29,7 +29,7 @@ rule typicalness:
         code=code("typicalness"),
         seed=settings.seed,
     script:
-        "../../scripts/typicalness.py"
+        "../../scripts/cotraining/typicalness.py"
 
 
 rule bags:
@@ -46,9 +46,9 @@ rule bags:
         "../../envs/core.yaml"
     params:
         code=code("bags"),
-        settings=plan.study(*BAGS),
+        settings=studies.study(*BAGS),
     script:
-        "../../scripts/bags.py"
+        "../../scripts/cotraining/bags.py"
 
 
 rule ceilings:
@@ -63,9 +63,9 @@ rule ceilings:
         "../../envs/core.yaml"
     params:
         code=code("ceilings"),
-        settings=lambda w: plan.ceiling_settings(w.learner),
+        settings=lambda w: studies.ceiling_settings(w.learner),
     script:
-        "../../scripts/ceilings.py"
+        "../../scripts/cotraining/ceilings.py"
 
 
 rule run_conditions:
@@ -81,9 +81,9 @@ rule run_conditions:
         "../../envs/core.yaml"
     params:
         code=code("run_conditions"),
-        settings=lambda w: plan.shard_settings(w.shard),
+        settings=lambda w: studies.shard_settings(w.shard),
     script:
-        "../../scripts/run_conditions.py"
+        "../../scripts/cotraining/run_conditions.py"
 
 
 rule collect_runs:
@@ -103,4 +103,4 @@ rule collect_runs:
     params:
         code=code("collect_runs"),
     script:
-        "../../scripts/collect_runs.py"
+        "../../scripts/cotraining/collect_runs.py"

@@ -14,7 +14,7 @@ rule figure2:
         code=code("figure2"),
         title=title,
     script:
-        "../../scripts/figure2.py"
+        "../../scripts/cotraining_results/figure2.py"
 
 
 rule figure5:
@@ -32,7 +32,7 @@ rule figure5:
         code=code("figure5"),
         title=title,
     script:
-        "../../scripts/figure5.py"
+        "../../scripts/cotraining_results/figure5.py"
 
 
 rule figure8:
@@ -50,7 +50,7 @@ rule figure8:
         title=title,
         seed=settings.seed,
     script:
-        "../../scripts/figure8.py"
+        "../../scripts/cotraining_results/figure8.py"
 
 
 rule figure9:
@@ -68,7 +68,7 @@ rule figure9:
         title=title,
         seed=settings.seed,
     script:
-        "../../scripts/figure9.py"
+        "../../scripts/cotraining_results/figure9.py"
 
 
 rule figure10:
@@ -85,7 +85,7 @@ rule figure10:
         code=code("figure10"),
         title=title,
     script:
-        "../../scripts/figure10.py"
+        "../../scripts/cotraining_results/figure10.py"
 
 
 rule figure11:
@@ -102,7 +102,7 @@ rule figure11:
         code=code("figure11"),
         title=title,
     script:
-        "../../scripts/figure11.py"
+        "../../scripts/cotraining_results/figure11.py"
 
 
 rule cotraining_tables:
@@ -124,7 +124,7 @@ rule cotraining_tables:
         code=code("cotraining_tables"),
         significance=settings.significance,
     script:
-        "../../scripts/cotraining_tables.py"
+        "../../scripts/cotraining_results/cotraining_tables.py"
 
 
 rule cotraining_report:
@@ -154,4 +154,4 @@ rule cotraining_report:
         inputs=input_checksums,
         versions=package_versions,
     script:
-        "../../scripts/cotraining_report.py"
+        "../../scripts/cotraining_results/cotraining_report.py"

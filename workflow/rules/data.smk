@@ -10,7 +10,7 @@ rule download_vistex:
     params:
         settings=untracked(lambda w: plan.pick("vistex_source", "vistex_sha256")),
     script:
-        "../../scripts/download_vistex.py"
+        "../../scripts/data/download_vistex.py"
 
 
 rule claim_folder:
@@ -25,7 +25,7 @@ rule claim_folder:
     params:
         identity=untracked(lambda w: checked_identity(plan[w.name])),
     script:
-        "../../scripts/claim_folder.py"
+        "../../scripts/data/claim_folder.py"
 
 
 rule read_table:
@@ -45,7 +45,7 @@ rule read_table:
         table=untracked(lambda w: str(plan[w.name].path)),
         settings=plan.pick(*sorted(TABLE_SETTINGS)),
     script:
-        "../../scripts/read_table.py"
+        "../../scripts/data/read_table.py"
 
 
 rule attach_labels:
@@ -64,4 +64,4 @@ rule attach_labels:
         digest=lambda w: digest(plan[w.name].labels),
         labels=untracked(lambda w: plan[w.name].labels),
     script:
-        "../../scripts/attach_labels.py"
+        "../../scripts/data/attach_labels.py"

@@ -14,7 +14,7 @@ rule palette:
         pictures=pictures,
         seed=settings.seed,
     script:
-        "../../scripts/palette.py"
+        "../../scripts/features/palette.py"
 
 
 rule quantize:
@@ -32,7 +32,7 @@ rule quantize:
         content=content,
         pictures=pictures,
     script:
-        "../../scripts/quantize.py"
+        "../../scripts/features/quantize.py"
 
 
 rule cut_tiles:
@@ -53,7 +53,7 @@ rule cut_tiles:
         content=content,
         pictures=pictures,
     script:
-        "../../scripts/cut_tiles.py"
+        "../../scripts/features/cut_tiles.py"
 
 
 rule correlogram:
@@ -69,7 +69,7 @@ rule correlogram:
     params:
         code=code("correlogram"),
     script:
-        "../../scripts/correlogram.py"
+        "../../scripts/features/correlogram.py"
 
 
 rule histogram:
@@ -85,7 +85,7 @@ rule histogram:
     params:
         code=code("histogram"),
     script:
-        "../../scripts/histogram.py"
+        "../../scripts/features/histogram.py"
 
 
 rule join_views:
@@ -103,7 +103,7 @@ rule join_views:
     params:
         code=code("join_views"),
     script:
-        "../../scripts/join_views.py"
+        "../../scripts/features/join_views.py"
 
 
 rule features_table:
@@ -120,4 +120,4 @@ rule features_table:
         code=code("features_table"),
         group=lambda w: "group" if plan[w.name].is_table else "picture",
     script:
-        "../../scripts/features_table.py"
+        "../../scripts/features/features_table.py"

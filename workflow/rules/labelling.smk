@@ -15,7 +15,7 @@ rule describe_pictures:
         content=content,
         pictures=pictures,
     script:
-        "../../scripts/describe_pictures.py"
+        "../../scripts/labelling/describe_pictures.py"
 
 
 rule suggest_items:
@@ -34,7 +34,7 @@ rule suggest_items:
         content=content,
         pictures=pictures,
     script:
-        "../../scripts/suggest_items.py"
+        "../../scripts/labelling/suggest_items.py"
 
 
 rule label_items:
@@ -52,9 +52,9 @@ rule label_items:
     params:
         code=code("label_items"),
         method=settings.method,
-        settings=plan.pick("seed") if settings.method == "auto" else plan.method_settings(),
+        settings=plan.pick("seed") if settings.method == "auto" else studies.method_settings(),
     script:
-        "../../scripts/label_items.py"
+        "../../scripts/labelling/label_items.py"
 
 
 rule draw_checks:
@@ -73,7 +73,7 @@ rule draw_checks:
         content=content,
         pictures=pictures,
     script:
-        "../../scripts/draw_checks.py"
+        "../../scripts/labelling/draw_checks.py"
 
 
 rule figure_map:
@@ -91,7 +91,7 @@ rule figure_map:
         code=code("figure_map"),
         title=title,
     script:
-        "../../scripts/figure_map.py"
+        "../../scripts/labelling/figure_map.py"
 
 
 rule label_report:
@@ -118,4 +118,4 @@ rule label_report:
         inputs=input_checksums,
         versions=package_versions,
     script:
-        "../../scripts/label_report.py"
+        "../../scripts/labelling/label_report.py"

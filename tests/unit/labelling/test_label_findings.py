@@ -1,7 +1,7 @@
 import pandas as pd
 from PIL import Image
 
-from selflabel.analysis.label_findings import findings
+from selflabel.reports.label_findings import findings
 
 
 def test_a_class_is_shown_from_its_surest_to_its_least_sure_picture(tmp_path):

@@ -4,8 +4,8 @@ import openpyxl
 import pytest
 from PIL import Image
 
+from selflabel.io.spreadsheets import read_csv
 from selflabel.labelling.sheets import write_sheets
-from selflabel.spreadsheets import read_csv
 
 FIRST, SECOND = ["to_label.csv", "to_label.xlsx"], ["to_label_2.csv", "to_label_2.xlsx"]
 

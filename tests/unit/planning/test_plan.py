@@ -15,9 +15,11 @@ def test_variants_that_swap_their_settings_change_the_sweeps_params():
 def test_other_palettes_are_skipped_for_a_table_and_only_there(tmp_path):
     make_table().to_csv(tmp_path / "rows.csv", index=False)
     plan = Plan({"data": str(tmp_path / "rows.csv")})
-    sweep = plan.describe_sweep("rows", "our_choices")
+    sweep = plan.studies.describe_sweep(plan["rows"], "our_choices")
     assert list(sweep["skipped"]) == ["uniform palette", "a palette for each picture"]
-    assert len(plan.variant_files("rows", "our_choices")) == len(sweep["variants"]) == 7
+    assert (
+        len(plan.studies.variant_files(plan["rows"], "our_choices")) == len(sweep["variants"]) == 7
+    )
     assert not Plan({"data": "sample"}).describe_sweep("sample", "our_choices")["skipped"]
 
 

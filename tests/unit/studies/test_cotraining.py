@@ -5,14 +5,14 @@ import pandas as pd
 import pytest
 from sklearn.svm import SVC
 
-from selflabel.design.bags import fill_bags
-from selflabel.design.conditions import EVERY_CONDITION, Condition, conditions_of, pairs_for
-from selflabel.design.typicalness import overall_typicalness, typicalness_by_view
 from selflabel.studies import cotraining
+from selflabel.studies.bags import fill_bags
 from selflabel.studies.ceilings import run_ceilings
+from selflabel.studies.conditions import EVERY_CONDITION, Condition, conditions_of, pairs_for
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.cotraining import run_conditions, run_draw
 from selflabel.studies.starts import BagStarts
+from selflabel.studies.typicalness import overall_typicalness, typicalness_by_view
 
 PAIRS = pairs_for(["correlogram", "histogram"])
 BARK = Condition("svm", "bark", "typical", "matching")

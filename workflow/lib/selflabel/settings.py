@@ -150,6 +150,13 @@ class Compare(Section):
     most_rows: int = Field(default=2000, ge=40, le=20_000)
 
 
+class Figures(Section):
+    width: float = Field(default=6.5, ge=2, le=20)  # inches
+    font: Column = "DejaVu Sans"
+    font_size: float = Field(default=8, ge=4, le=24)  # points
+    titles: bool = False
+
+
 class Sweep(Section):
     question: str = ""
     study: Literal["cotraining", "selftraining"] = "cotraining"
@@ -198,6 +205,14 @@ class Settings(Section):
     id_column: Column | None = None
     group_column: Column | None = None
     views: Annotated[list[Column] | None, BeforeValidator(_as_list)] = None
+    text_columns: Annotated[list[Column] | None, BeforeValidator(_as_list)] = None
+    encoding: Column | None = None
+    folder_labels: bool | None = None
+    picture_model: Text = "facebook/dinov2-small"
+    text_model: Text = "Xenova/all-MiniLM-L6-v2"
+    model: Text | None = None
+    find: Column | None = None
+    port: int | None = Field(default=None, ge=1, le=65535)
     labels: Files = []
     checked: Files = []
     count: int = Field(default=20, ge=1, le=5000)
@@ -214,4 +229,5 @@ class Settings(Section):
     cotraining: Cotraining = Cotraining()
     selftraining: Selftraining = Selftraining()
     compare: Compare = Compare()
+    figures: Figures = Figures()
     sweeps: dict[Annotated[str, Field(pattern=r"^\w[\w-]*$")], Sweep | None] = {}

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from scipy.special import betaincinv
 
 from selflabel.errors import InputError
-from selflabel.sources.spelling import unify_labels
+from selflabel.io.spelling import unify_labels
 
 
 def draw_for_checking(unlabelled: Sequence[str], count: int, seed: int) -> list[str]:

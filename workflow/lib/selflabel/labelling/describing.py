@@ -8,11 +8,11 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from selflabel.dataset import Dataset
-from selflabel.design.seeds import rng_for
-from selflabel.features.palettes_of_files import palettes_for
-from selflabel.features.pooled import describe_picture, picture_columns
+from selflabel.io.pictures import read_picture
 from selflabel.progress import progress
-from selflabel.sources.pictures import read_picture
+from selflabel.seeds import rng_for
+from selflabel.views.palettes_of_files import palettes_for
+from selflabel.views.pooled import describe_picture, picture_columns
 
 LONGEST_SIDE = 512  # larger photographs are shrunk: their detail costs time and tells little
 PALETTE_PICTURES = 500

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from selflabel.dataset import Dataset
-from selflabel.design.draws import label_some
-from selflabel.design.seeds import rng_for
 from selflabel.learners.adapter import class_scores
 from selflabel.learners.methods import fit_method, input_for
 from selflabel.progress import progress
+from selflabel.seeds import rng_for
+from selflabel.studies.draws import label_some
 
 # The other methods fit an SVM or refit after every batch, which takes too long on more rows.
 MOST_LABELLED, MOST_UNLABELLED = 4000, 2000

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from selflabel.analysis.pages import render
-from selflabel.analysis.thumbnails import thumbnails
+from selflabel.io.spreadsheets import write_csv
+from selflabel.io.workbooks import write_xlsx
 from selflabel.labelling.edits import is_edited, remember
-from selflabel.spreadsheets import write_csv
-from selflabel.workbooks import write_xlsx
+from selflabel.reports.pages import render
+from selflabel.reports.thumbnails import thumbnails
 
 TYPED_INTO = ("csv", "xlsx")
 

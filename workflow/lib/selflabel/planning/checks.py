@@ -3,10 +3,10 @@
 import sys
 from collections import Counter
 
-from selflabel.design.conditions import MOST_CLASSES, bag_needs
 from selflabel.errors import InputError
+from selflabel.io.spelling import same_class
 from selflabel.planning.source import VISTEX_SIDE, Source
-from selflabel.sources.spelling import same_class
+from selflabel.studies.conditions import MOST_CLASSES, bag_needs
 
 MOST_TILES = 500_000
 MOST_LABEL_CLASSES = 1000

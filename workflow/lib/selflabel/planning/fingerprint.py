@@ -20,6 +20,8 @@ DISTRIBUTIONS = {
     name: name
     for name in (
         *("daqp", "jinja2", "joblib", "matplotlib", "ncompress", "numpy"),
+        *("duckdb", "flask", "huggingface_hub", "onnx", "onnxruntime", "safetensors"),
+        *("tifffile", "tokenizers", "waitress", "webencodings"),
         *("pandas", "pooch", "scipy", "threadpoolctl", "tqdm", "xlsxwriter"),
     )
 }
@@ -38,7 +40,7 @@ def fingerprint(script: str, *patterns: str) -> str:
 def code_of(script: str) -> tuple[set[Path], set[str]]:
     """The files that a script imports, directly or not, and the outside modules that they do."""
     files, outside = set(), set()
-    waiting = [HOME / "scripts" / f"{script}.py"]
+    waiting = list(HOME.glob(f"scripts/*/{script}.py"))
     while waiting:
         file = waiting.pop()
         if file in files:

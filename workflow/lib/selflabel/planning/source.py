@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from selflabel.errors import InputError
+from selflabel.io.folder import SAMPLE_LABELS, implied_labels, list_pictures, sample_pictures
+from selflabel.io.spelling import same_class, unify_labels
+from selflabel.io.vistex import VISTEX_PICTURES, has_vistex
 from selflabel.settings import Settings
-from selflabel.sources.folder import SAMPLE_LABELS, implied_labels, list_pictures, sample_pictures
-from selflabel.sources.spelling import same_class, unify_labels
-from selflabel.sources.vistex import VISTEX_PICTURES, has_vistex
 
 RESULTS = Path("results")
 VISTEX_FOLDER = Path("resources/vistex")
@@ -81,7 +81,7 @@ class Source:
 
     @cached_property
     def table(self) -> Any:
-        from selflabel.sources.tables import read_table  # runs on pictures start faster without
+        from selflabel.io.tables import read_table  # runs on pictures start faster without
 
         return read_table(self.path, **self.settings.model_dump(include=TABLE_SETTINGS))
 
@@ -115,7 +115,7 @@ class Source:
         return sorted(set(self.labels.values()))
 
     def read_typed(self, files: list[str]) -> dict[str, str]:
-        from selflabel.sources.labels import read_labels
+        from selflabel.io.labels import read_labels
 
         typed: dict[str, str] = {}
         for file in files:
@@ -145,7 +145,7 @@ class Source:
         return names <= set(VISTEX_PICTURES) and len(self.classes) == 4
 
     def size_of(self, picture: str) -> tuple[int, int]:
-        from selflabel.sources.pictures import picture_size
+        from selflabel.io.pictures import picture_size
 
         return picture_size(self.pictures[picture])
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from selflabel.errors import InputError
 from selflabel.labelling.edits import copy_if_edited
-from selflabel.planning import checks
+from selflabel.planning import checks, terminal
 from selflabel.planning.ownership import check_ownership
 from selflabel.planning.plan import Plan, without_traceback
 from selflabel.planning.source import VISTEX_FOLDER, Source
@@ -31,7 +31,11 @@ def target(files_for: Callable[[Plan], list[Path]]) -> Callable[[Plan], Callable
         @cache
         def files() -> list[str]:
             with without_traceback():
-                return [str(path) for path in files_for(plan)]
+                paths = files_for(plan)
+            for page in paths:
+                if page.name == "report.html":
+                    terminal.show(page.with_name("summary.txt"))
+            return [str(path) for path in paths]
 
         return lambda wildcards: files()
 
@@ -52,6 +56,11 @@ def cotraining(plan: Plan) -> list[Path]:
 
 
 @target
+def selftraining(plan: Plan) -> list[Path]:
+    return [Path("results/selftraining/report.html")]
+
+
+@target
 def thesis(plan: Plan) -> list[Path]:
     names = [name for name in plan.names if plan[name].data == "vistex"]
     if not names:
@@ -64,10 +73,10 @@ def thesis(plan: Plan) -> list[Path]:
 
 @target
 def sweeps(plan: Plan) -> list[Path]:
-    if not plan.sweeps:
+    if not plan.studies.sweeps:
         raise InputError("setting sweeps: it is empty. docs/sweeps.md says how to add one.")
-    for name in plan.sweeps:
-        plan.variants(name)
+    for name in plan.studies.sweeps:
+        plan.studies.variants(name)
     source = _opened(plan, plan.source.name)
     checks.check_study(source)
     return [source.folder / "sweeps" / "report.html"]

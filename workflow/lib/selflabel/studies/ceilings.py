@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from selflabel.design.seeds import rng_for
 from selflabel.learners.scores import winners
+from selflabel.seeds import rng_for
 from selflabel.storage import Rows
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.splitting import make_draw

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from selflabel.dataset import Dataset
-from selflabel.design.draws import Draw, label_some, split_groups
-from selflabel.design.seeds import rng_for
 from selflabel.learners.methods import input_for
 from selflabel.progress import progress
+from selflabel.seeds import rng_for
 from selflabel.storage import Rows
+from selflabel.studies.draws import Draw, label_some, split_groups
 from selflabel.studies.scoring import over_all_classes
 from selflabel.studies.trials import fit_on_draw
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from selflabel.dataset import Dataset
-from selflabel.design.seeds import rng_for
 from selflabel.learners.distances import median_squared_distance, on_one_scale
+from selflabel.seeds import rng_for
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from selflabel.design.conditions import Condition
-from selflabel.design.draws import Draw
 from selflabel.learners.cotraining_loop import Schedule, co_train, joint_scores
 from selflabel.learners.protocol import Labelled
 from selflabel.learners.scores import winners
 from selflabel.storage import Rows
+from selflabel.studies.conditions import Condition
 from selflabel.studies.corpus import Corpus
+from selflabel.studies.draws import Draw
 from selflabel.studies.scoring import against_the_rest
 from selflabel.studies.teams import Team, make_learners
 

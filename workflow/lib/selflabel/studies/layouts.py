@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from selflabel.design.seeds import rng_for
 from selflabel.errors import InputError
+from selflabel.seeds import rng_for
 from selflabel.studies.corpus import Corpus, widths_of
 
 

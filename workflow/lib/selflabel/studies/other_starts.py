@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from selflabel.design.conditions import BAGS, Condition
-from selflabel.design.draws import Draw
-from selflabel.design.seeds import rng_for
 from selflabel.errors import InputError
+from selflabel.seeds import rng_for
+from selflabel.studies.conditions import BAGS, Condition
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.cotraining import run_draw
+from selflabel.studies.draws import Draw
 from selflabel.studies.starts import BagStarts, Chooser
 from selflabel.studies.teams import Team
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from selflabel.design.draws import Draw, label_some
-from selflabel.design.seeds import rng_for
 from selflabel.learners.selftraining import ReinforcedSelfTrainingClassifier
+from selflabel.seeds import rng_for
 from selflabel.storage import Rows
+from selflabel.studies.draws import Draw, label_some
 from selflabel.studies.scoring import over_all_classes
 from selflabel.studies.trials import fit_on_draw
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from selflabel.design.draws import Draw, split_groups, split_rest
-from selflabel.design.seeds import rng_for
+from selflabel.seeds import rng_for
 from selflabel.studies.corpus import Corpus
+from selflabel.studies.draws import Draw, split_groups, split_rest
 
 
 def make_draw(

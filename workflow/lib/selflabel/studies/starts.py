@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from selflabel.design.bags import fill_bags
-from selflabel.design.conditions import Condition
-from selflabel.design.draws import Draw, class_counts, draw_from_bag
-from selflabel.design.seeds import rng_for
 from selflabel.errors import InputError
+from selflabel.seeds import rng_for
+from selflabel.studies.bags import fill_bags
+from selflabel.studies.conditions import Condition
 from selflabel.studies.corpus import Corpus
+from selflabel.studies.draws import Draw, class_counts, draw_from_bag
 from selflabel.studies.splitting import make_draw
 
 Chooser = Callable[[np.ndarray], np.ndarray]

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from selflabel.design.draws import Draw
 from selflabel.learners.methods import Views, fit_method
+from selflabel.studies.draws import Draw
 
 
 def fit_on_draw(

@@ -6,17 +6,17 @@ from itertools import product
 from typing import Any
 
 from selflabel.dataset import Dataset
-from selflabel.design.bags import fill_bags
-from selflabel.design.conditions import BAGS, LIKE_LEARNERS, Condition, pairs_for
-from selflabel.design.draws import Draw
-from selflabel.design.typicalness import overall_typicalness, typicalness_by_view
 from selflabel.errors import InputError
 from selflabel.storage import Rows
+from selflabel.studies.bags import fill_bags
+from selflabel.studies.conditions import BAGS, LIKE_LEARNERS, Condition, pairs_for
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.cotraining import run_conditions
+from selflabel.studies.draws import Draw
 from selflabel.studies.layouts import with_layout
 from selflabel.studies.other_starts import AnyStarts, best_pilot
 from selflabel.studies.teams import Team
+from selflabel.studies.typicalness import overall_typicalness, typicalness_by_view
 
 NO_DISTRIBUTION = "as drawn"
 

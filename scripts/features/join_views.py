@@ -1,0 +1,18 @@
+import numpy as np
+
+from selflabel.dataset import Dataset
+from selflabel.jobs import logged
+from selflabel.storage import load_json
+from selflabel.views.correlogram import CORRELOGRAM_COLUMNS
+from selflabel.views.histogram import histogram_columns
+
+with logged(snakemake.log[0]):
+    listing = load_json(snakemake.input.listing)
+    ids = [tile for tiles in listing["ids"].values() for tile in tiles]
+    pictures = [picture for picture, tiles in listing["ids"].items() for _ in tiles]
+    columns = {
+        "correlogram": CORRELOGRAM_COLUMNS,
+        "histogram": histogram_columns(listing["colours"]),
+    }
+    X = np.hstack([np.load(snakemake.input[view]) for view in columns])
+    Dataset.unlabelled(ids, X, columns, pictures).save(snakemake.output[0])

@@ -1,0 +1,8 @@
+from selflabel.jobs import logged
+from selflabel.reports.figures.style import save_figure
+from selflabel.reports.figures.sweep import draw_sweep
+from selflabel.reports.sweep_runs import load_sweep
+
+with logged(snakemake.log[0]):
+    runs, skipped = load_sweep(snakemake.params.sweep, snakemake.input)
+    save_figure(*draw_sweep(runs, skipped, snakemake.params.sweep), snakemake.output)

@@ -1,0 +1,15 @@
+from selflabel.io.spreadsheets import write_csv
+from selflabel.jobs import logged
+from selflabel.reports.sweep_answers import answer
+from selflabel.reports.sweep_effects import effects
+from selflabel.reports.sweep_runs import load_sweep
+from selflabel.reports.table_formats import write_tables
+from selflabel.storage import save_json
+
+with logged(snakemake.log[0]):
+    sweep, significance = snakemake.params.sweep, snakemake.params.significance
+    runs, skipped = load_sweep(sweep, snakemake.input)
+    table = effects(runs, sweep, significance)
+    write_csv(runs, snakemake.output.runs)
+    write_tables({"sweep": table}, snakemake.output)
+    save_json(sweep | answer(runs, table, sweep) | {"skipped": skipped}, snakemake.output.answer)

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from selflabel.labelling.describing import describe_pictures
+from selflabel.views.palette import uniform_palette
+from selflabel.views.pooled import describe_picture, picture_columns
+
+PALETTE = uniform_palette()
+COLUMNS = picture_columns(len(PALETTE))
+NAMES = [name for view in COLUMNS.values() for name in view]
+
+
+def noise(height, width):
+    return np.random.default_rng(0).integers(256, size=(height, width, 3), dtype=np.uint8)
+
+
+def described(picture, *views, tile="whole"):
+    features = dict(zip(NAMES, describe_picture(picture, PALETTE, tile), strict=True))
+    return np.array([features[name] for view in views or COLUMNS for name in COLUMNS[view]])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("tile", ["whole", 2, 3, 64])
+@pytest.mark.parametrize("shape", [(1, 1), (1, 2), (9, 1), (2, 2), (3, 5), (17, 31), (65, 130)])
+def test_every_size_gives_a_finite_value_for_each_column(shape, tile):
+    for picture in (noise(*shape), *(np.full((*shape, 3), level, np.uint8) for level in (0, 255))):
+        assert np.isfinite(described(picture, tile=tile)).all()
+
+
+def test_a_picture_smaller_than_the_tile_is_one_tile():
+    assert np.array_equal(described(noise(20, 90), tile=64), described(noise(20, 90)))
+
+
+def test_features_are_the_mean_over_the_tiles():
+    picture, views = noise(8, 16), ("correlogram", "moments", "gradients")
+    halves = [described(half, *views) for half in np.split(picture, 2, axis=1)]
+    assert np.allclose(described(picture, *views, tile=8), np.mean(halves, axis=0))
+
+
+def test_shares_come_as_square_roots():
+    assert (described(noise(16, 16), "histogram", tile=8) ** 2).sum() == pytest.approx(1)
+    assert (described(noise(16, 16), "patterns") ** 2).sum() == pytest.approx(2)  # two radii
+
+
+def test_a_quarter_turn_changes_nothing():
+    assert np.allclose(described(np.rot90(noise(16, 32))), described(noise(16, 32)))
+
+
+def test_gradients_tell_stripes_from_the_same_pixels_shuffled():
+    stripes = np.tile(np.repeat(np.uint8([0, 255, 0, 255]), 4)[:, None], (16, 1, 3))
+    shuffled = np.random.default_rng(0).permutation(stripes.reshape(-1, 3)).reshape(16, 16, 3)
+    column = COLUMNS["gradients"].index("gradient_stripes_1")
+    assert described(stripes, "gradients")[column] > 0.9
+    assert described(shuffled, "gradients")[column] < 0.2
+
+
+@pytest.mark.parametrize("pictures", [[noise(1, 1)], [noise(1, 1), noise(40, 7), noise(3, 2000)]])
+def test_files_of_mixed_sizes_become_one_unlabelled_row_each(pictures, tmp_path):
+    files = {f"{place}.png": str(tmp_path / f"{place}.png") for place in range(len(pictures))}
+    for picture, file in zip(pictures, files.values(), strict=True):
+        Image.fromarray(picture).save(file)
+    dataset = describe_pictures(files, {"colours": 32, "seed": 0, "tile": 64}, workers=1)
+    assert dataset.ids.tolist() == list(files) and dataset.classes == []
+    assert dataset.X.shape == (len(files), len(dataset.columns)) and np.isfinite(dataset.X).all()

@@ -1,1 +1,0 @@
-"""Experimental design: which rows a learner starts from and is tested on."""

@@ -1,0 +1,42 @@
+"""Self-contained HTML pages, and the record of what a study ran on."""
+
+import base64
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from selflabel.home import HOME
+from selflabel.reports.table_formats import as_text
+from selflabel.reports.wording import pair_name
+from selflabel.storage import save_json
+
+
+def render(template: str, **values: Any) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(HOME / "workflow" / "report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"as_text": as_text, "pair_name": pair_name}
+    return environment.get_template(f"{template}.html").render(values)
+
+
+def write_report(
+    template: str, output: Any, about: Any, figures: Iterable[str], **values: Any
+) -> None:
+    """`about` holds the run's `settings`, `versions` and `inputs`, and more for the page."""
+    about = dict(about.items())
+    provenance = {key: about[key] for key in ("settings", "versions", "inputs")}
+    save_json(provenance, output["provenance"], indent=2)
+    images = {
+        path.stem: "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode()
+        for path in map(Path, figures)
+        if path.suffix == ".png"
+    }
+    page = render(template, **about, figures=images, **values)
+    Path(output["summary"]).write_text(f"Open {output['page']}", encoding="utf-8")
+    Path(output["page"]).write_text(page, encoding="utf-8")

@@ -1,0 +1,139 @@
+"""A sweep's answer, in sentences computed from its effects."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from selflabel.reports.outcomes import FACTORS, UNTESTED, boxes, conclusions, outcomes
+from selflabel.reports.sweep_effects import FIRST_VARIANT, MATCHING, ROUND_0
+from selflabel.reports.sweep_runs import EVERYTHING, by_part, last_round
+from selflabel.reports.wording import UNCLEAR, listing, points, with_interval
+
+ONE_ANSWER = 0.99  # a learner that gives this share of the test rows one class has learned nothing
+
+
+def answer(runs: pd.DataFrame, effects: pd.DataFrame, sweep: Mapping[str, Any]) -> dict[str, Any]:
+    if runs.empty:
+        return {"headline": "", "sentences": [], "conclusions": {}}
+    reference = runs["variant"].iloc[0]
+    groups = {against: effects[effects["against"] == against] for against in effects["against"]}
+    rivals = groups.get(FIRST_VARIANT, effects[:0])
+    sentences = [
+        f"“{variant}” against “{reference}”: {_effect(rows)}"
+        for variant, rows in rivals.groupby("variant", sort=False)
+    ]
+    headline = _headline(rivals, reference)
+    if "gain" in sweep["also"]:
+        headline += _against_round_0(groups[ROUND_0])
+        sentences += [
+            f"“{variant}” against its own round 0: {_effect(rows)}"
+            for variant, rows in groups[ROUND_0].groupby("variant", sort=False)
+        ]
+    if MATCHING in groups:
+        recovered, details = _recovery(runs, groups[MATCHING])
+        headline, sentences = f"{headline} {recovered}", sentences + details
+    judged = _conclusions(runs) if "conclusions" in sweep["also"] else {}
+    if judged:
+        headline = _survivors(judged)
+        sentences += _constant_answers(runs)
+    return {"headline": headline, "sentences": sentences, "conclusions": judged}
+
+
+def _headline(rivals: pd.DataFrame, reference: str) -> str:
+    if rivals.empty:
+        return f"No variant has a data set in common with “{reference}”."
+    kinds: dict[str, list[str]] = {}
+    for variant, rows in rivals[rivals["measure"] == "accuracy"].groupby("variant", sort=False):
+        overall = rows[rows["part"] == EVERYTHING] if EVERYTHING in set(rows["part"]) else rows
+        signs = set(rows["difference"][rows["significant"]] > 0)
+        kind, size = "Not clearly different", points(overall["difference"].mean())
+        if len(signs) == 2:
+            kind, size = "It depends", _clear_parts(rows)
+        elif signs:
+            kind = "Better" if signs == {True} else "Worse"
+            kind += "" if overall["significant"].all() else " in some cases"
+        kinds.setdefault(kind, []).append(f"“{variant}” ({size})")
+    verdicts = " ".join(f"{kind}: {listing(names)}." for kind, names in sorted(kinds.items()))
+    return f"Accuracy in points, against “{reference}”. {verdicts}"
+
+
+def _against_round_0(gains: pd.DataFrame) -> str:
+    by_variant = gains[gains["measure"] == "accuracy"].groupby("variant", sort=False)
+    said = [f"“{name}” ({clear})" for name, rows in by_variant if (clear := _clear_parts(rows))]
+    return f" Clear changes since round 0: {listing(said)}."
+
+
+def _clear_parts(rows: pd.DataFrame) -> str:
+    is_apart = (rows["part"] != EVERYTHING) | (len(rows) == 1)
+    clear = rows[rows["significant"] & is_apart]
+    return "; ".join(f"{row.part} {points(row.difference)}" for row in clear.itertuples())
+
+
+def _effect(rows: pd.DataFrame) -> str:
+    said = []
+    for measure, each in rows.groupby("measure", sort=False):
+        overall, parts = each[each["part"] == EVERYTHING], each[each["part"] != EVERYTHING]
+        size = f"{points(each['difference'].mean())} points on average"
+        if len(overall):
+            row = overall.iloc[0]
+            size = with_interval(row["difference"], row["low"], row["high"])
+            size += "" if row["significant"] else f", {UNCLEAR}"
+        said.append(f"{measure.replace('_', ' ')} {size}")
+        if measure == "accuracy" and (clear := _clear_parts(parts)):
+            said[-1] += f" [clear for: {clear}]"
+    return "; ".join(said) + "."
+
+
+def _recovery(runs: pd.DataFrame, gaps: pd.DataFrame) -> tuple[str, list[str]]:
+    longest = runs.loc[runs["round"].idxmax(), "variant"]
+    parts = by_part(runs[runs["variant"] == longest])
+    start = parts[parts["round"] == 0].groupby("part")["accuracy"].mean()
+    picks = last_round(parts).groupby("part")[["pseudo_right", "pseudo_labels"]].sum()
+    right = picks["pseudo_right"] / picks["pseudo_labels"]
+    rows = gaps[(gaps["variant"] == longest) & (gaps["measure"] == "accuracy")]
+    details = [
+        f"From the {row.part} start, accuracy goes from {start[row.part]:.1%} to {row.value:.1%} "
+        f"in {runs['round'].max()} rounds, with {right[row.part]:.0%} of the picks right. Against "
+        f"the matching start it ends at {with_interval(row.difference, row.low, row.high)}."
+        for row in rows.itertuples()
+    ]
+    behind = rows[rows["significant"] & (rows["difference"] < 0)]["part"]
+    if behind.empty:
+        return "In the end no non-matching start is clearly behind the matching one.", details
+    names = listing(f"“{part}”" for part in behind)
+    return f"Still clearly behind the matching start in the end: {names}.", details
+
+
+def _conclusions(runs: pd.DataFrame) -> dict[str, list[dict[str, str]]]:
+    return {
+        variant: conclusions(boxes(outcomes(own), "accuracy", FACTORS))
+        for variant, own in runs.groupby("variant", sort=False)
+    }
+
+
+def _survivors(judged: Mapping[str, list[dict[str, str]]]) -> str:
+    said = []
+    for claims in zip(*judged.values(), strict=True):
+        verdicts = dict(zip(judged, (claim["verdict"] for claim in claims), strict=True))
+        failed = [f"“{name}”" for name, verdict in verdicts.items() if verdict == "does not hold"]
+        whole = list(verdicts.values()).count("holds")
+        untested = [f"“{name}”" for name, verdict in verdicts.items() if verdict == UNTESTED]
+        outcome = f"survives all {len(judged)} variants, {whole} of them without exception"
+        if failed:
+            outcome = f"fails under {listing(failed)}"
+        elif untested:
+            outcome = f"is {UNTESTED} under {listing(untested)}, for lack of the starts to compare"
+        said.append(f"“{claims[0]['claim']}” {outcome}.")
+    return " ".join(said)
+
+
+def _constant_answers(runs: pd.DataFrame) -> list[str]:
+    svms = runs[(runs["pair"] == "svm") & (runs["learner"] != "joint") & (runs["round"] > 0)]
+    shares = (svms["commonest_answer"] >= ONE_ANSWER).groupby(svms["variant"], sort=False).mean()
+    return [
+        f"Under “{variant}”, {share:.0%} of the SVM pair's learners give nearly every test row the "
+        "same answer."
+        for variant, share in shares.items()
+        if share >= 0.1
+    ]

@@ -1,0 +1,51 @@
+"""The runs of a sweep's variants as one table, and each run's score on each part of the study."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from selflabel.reports.wording import start_name
+from selflabel.storage import load_json
+
+MEASURES = ["accuracy", "balanced_accuracy"]
+EVERYTHING = "all starts"
+
+
+def load_sweep(
+    sweep: Mapping[str, Any], paths: Iterable[str]
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """The runs, and why each missing variant could not run. No runs if nothing can be compared."""
+    results = dict(zip(sweep["variants"], map(load_json, paths), strict=True))
+    skipped = {name: result["skipped"] for name, result in results.items() if not result["rows"]}
+    skipped |= sweep["skipped"]
+    tables = {
+        name: pd.DataFrame(result["rows"]) for name, result in results.items() if result["rows"]
+    }
+    if len(tables) < 2:
+        return pd.DataFrame(columns=["variant"]), skipped
+    return pd.concat(tables, names=["variant"]).reset_index(0).reset_index(drop=True), skipped
+
+
+def by_part(runs: pd.DataFrame) -> pd.DataFrame:
+    """One row for each variant, part, round and run: the mean over the pairs and classes.
+
+    A part is a kind of start, or all of them; in a self-training sweep it is a data set.
+    """
+    if "dataset" in runs:
+        parts = runs.assign(part=runs["dataset"])
+    else:
+        joint = runs[runs["learner"] == "joint"].assign(overlap=0.0)
+        starts = joint.assign(part=list(map(start_name, joint["bag"], joint["distribution"])))
+        parts = pd.concat([joint.assign(part=EVERYTHING), starts])
+        # A start is shown apart only where it can be compared with itself, and isn't all there is.
+        if starts.groupby("variant")["part"].nunique().max() == 1:
+            parts = parts[parts["part"] == EVERYTHING]
+    means = [*MEASURES, "pseudo_labels", "pseudo_right", "overlap"]
+    grouped = parts.groupby(["variant", "part", "round", "run"], sort=False)
+    draws = grouped["draw"].agg(lambda draws: hash(frozenset(draws)))
+    return grouped[means].mean().assign(draws=draws).reset_index()
+
+
+def last_round(parts: pd.DataFrame) -> pd.DataFrame:
+    return parts[parts["round"] == parts.groupby("variant")["round"].transform("max")]

@@ -1,0 +1,102 @@
+"""Dividing the rows into first labels, unlabelled rows and test rows."""
+
+import zlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from selflabel.errors import InputError
+from selflabel.studies.conditions import positives_in_first_labels
+
+GROUP_SPLIT_TRIES = 50
+
+
+class Draw(NamedTuple):
+    """Three disjoint sets of row numbers, each in random order."""
+
+    first: np.ndarray
+    unlabelled: np.ndarray
+    test: np.ndarray
+
+    @property
+    def checksum(self) -> int:
+        """Equal for runs that start from the same labels, which can then be compared in pairs."""
+        return zlib.crc32(np.sort(self.first).astype("<i8").tobytes())
+
+
+def class_counts(sizes: np.ndarray, total: int, distribution: str) -> list[int]:
+    """How many of `total` first labels each class gets: at least one."""
+    if len(sizes) == 2:
+        positives = positives_in_first_labels(sizes[1] / sizes.sum(), total, distribution)
+        return [total - positives, positives]
+    if total < len(sizes):
+        raise InputError(f"{total} first labels cannot cover {len(sizes)} classes.")
+    counts = np.ones(len(sizes), dtype=int)
+    for _ in range(total - len(sizes)):
+        counts[np.argmax(total * sizes / sizes.sum() - counts)] += 1
+    if distribution == "nonmatching":
+        by_size = np.argsort(sizes, kind="stable")
+        counts[by_size] = counts[by_size[::-1]]
+    return counts.tolist()
+
+
+def draw_from_bag(
+    bag: np.ndarray, truth: np.ndarray, counts: Sequence[int], rng: np.random.Generator
+) -> np.ndarray:
+    """`counts[c]` of the bag's rows of each class c."""
+    shuffled = rng.permutation(bag)
+    chosen = [shuffled[truth[shuffled] == code][:count] for code, count in enumerate(counts)]
+    return rng.permutation(np.concatenate(chosen))
+
+
+def split_rest(first: np.ndarray, rows: np.ndarray, rng: np.random.Generator) -> Draw:
+    """Half of `rows` for testing, at random from those that are not first labels."""
+    order = rng.permutation(rows)
+    taken = np.zeros(rows.max() + 1, dtype=bool)
+    taken[first] = True
+    rest = order[~taken[order]]
+    return Draw(first, rest[len(rows) // 2 :], rest[: len(rows) // 2])
+
+
+def label_some(training: np.ndarray, test: np.ndarray, codes: np.ndarray, count: int) -> Draw:
+    """The first `count` of the shuffled `training` rows, with room made for a row of each class."""
+    later = np.ones(len(training), dtype=bool)
+    later[np.unique(codes[training], return_index=True)[1]] = False
+    ordered = training[np.argsort(later, kind="stable")]
+    return Draw(ordered[:count], ordered[count:], test)
+
+
+def split_groups(
+    groups: np.ndarray,
+    codes: np.ndarray,
+    classes: Sequence[str],
+    test_share: float,
+    rng: np.random.Generator,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Shuffled training and test rows, with every class on both sides and no group on both.
+
+    `groups` are numbers from 0. A group that mixes classes counts for its commonest.
+    """
+    n_classes = len(classes)
+    tally = np.bincount(groups * n_classes + codes, minlength=(groups.max() + 1) * n_classes)
+    tally = tally.reshape(-1, n_classes)
+    commonest = tally.argmax(axis=1)
+    for _ in range(GROUP_SPLIT_TRIES):
+        tested = np.zeros(len(tally), dtype=bool)
+        for code in range(n_classes):
+            candidates = rng.permutation(np.flatnonzero(commonest == code))
+            wanted = int(len(candidates) * test_share + rng.random())  # rounded at random
+            if len(candidates) > 1:
+                wanted = min(max(wanted, 1), len(candidates) - 1)
+            tested[candidates[:wanted]] = True
+        on_both = tally[tested].any(axis=0) & tally[~tested].any(axis=0)
+        if on_both.all():
+            order = rng.permutation(len(groups))
+            return order[~tested[groups[order]]], order[tested[groups[order]]]
+    spread = np.count_nonzero(tally, axis=0)
+    amount = "a single picture, row or group" if spread.min() == 1 else "too few pictures or groups"
+    raise InputError(
+        f'class "{classes[spread.argmin()]}" comes from {amount}, so it cannot be on both sides '
+        "of a split. Add more of it, or leave it out."
+    )
