@@ -6,15 +6,37 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 from sklearn.utils import gen_batches
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from selflabel.learners.arguments import UNLABELLED, generator_from, resolve_views
+from selflabel.learners.arguments import UNLABELLED, encode_labels, generator_from, resolve_views
 from selflabel.learners.base import PseudoLabeller
 from selflabel.learners.blending import can_be_held_out, fit_blend
-from selflabel.learners.candidates import Rows, fit_candidates
-from selflabel.progress import progress
+from selflabel.learners.candidates import Candidate, Rows, fit_candidates
+from selflabel.learners.clusters import ClusterModel
+from selflabel.learners.kernels import GaussianKernel, GraphKernel, RidgeModel
+from selflabel.learners.representation import Components, Scaling
 
 ROWS_PER_BLOCK = 2000
 WORTH_NAMING = 0.1  # the least weight of a candidate that the explanation names
+
+
+PARTS = (Candidate, ClusterModel, GaussianKernel, GraphKernel, RidgeModel, Components, Scaling)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, PARTS):
+        return {"part": type(value).__name__} | {k: _plain(v) for k, v in vars(value).items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _built(value: Any) -> Any:
+    if isinstance(value, dict):
+        part = object.__new__({kind.__name__: kind for kind in PARTS}[value["part"]])
+        vars(part).update({k: _built(v) for k, v in value.items() if k != "part"})
+        return part
+    return [_built(each) for each in value] if isinstance(value, list) else value
 
 
 class AutoClassifier(PseudoLabeller):
@@ -32,14 +54,22 @@ class AutoClassifier(PseudoLabeller):
       blend (`weight`) and the share of held-out labels it got right (`score`; NaN if none could be
       held out). Unless the labelled rows are a random sample, a score is no estimate of accuracy.
     - `explanation_`: the same in sentences.
+    - `view_weights_`: each view's share of the model, in the order of `views`.
+    - `held_out_probabilities_`: for each labelled row, the probabilities with its own label hidden;
+      NaN for the other rows. `held_out_accuracy_` is their accuracy (NaN if there are none), and
+      `chance_` that of always answering the largest class.
+    - `near_chance_`: whether the labels show that the model is hardly better than that.
     """
 
     def __init__(self, views: Sequence[Any] | None = None, random_state: Any = 0) -> None:
         self.views = views
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> "AutoClassifier":
-        X, codes = self._training_data(X, y)
+    def fit(self, X: Any, y: Any, *, label_rows: bool = True) -> "AutoClassifier":
+        """With `label_rows=False` the rows of `X` are not labelled, which is quicker on many rows:
+        `transduction_`, `label_distributions_` and `labeled_iter_` are then not set."""
+        X = validate_data(self, X, accept_sparse="csr")
+        self.classes_, codes = encode_labels(X, y)
         rng = generator_from(self.random_state)
         views = resolve_views(
             [slice(None)] if self.views is None else self.views,
@@ -57,12 +87,37 @@ class AutoClassifier(PseudoLabeller):
             codes[rows.judges],
             np.array([candidate.prior for candidate in self._candidates]),
         )
-        self._label_rows(X, codes, sampled, scores)
+        if label_rows:
+            self._label_rows(X, codes, sampled, scores)
+        usable = can_be_held_out(codes[rows.judges])
+        tested, blended = rows.judges[usable], self._blend(held_out[:, usable])
+        self.held_out_probabilities_ = np.full((len(codes), len(self.classes_)), np.nan, np.float32)
+        self.held_out_probabilities_[tested] = blended
+        right = blended.argmax(axis=1) == codes[tested]
+        self.held_out_accuracy_ = float(right.mean()) if usable.any() else np.nan
+        self.chance_ = float(np.bincount(codes[rows.judges]).max() / len(rows.judges))
+        self.near_chance_ = len(tested) >= 20 and self.held_out_accuracy_ < self.chance_ + 0.05
+        self.view_weights_ = np.full(len(views), 1 / len(views))
         self._explain(held_out, codes[rows.judges])
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        return self._probabilities(self._new_data(X))
+        check_is_fitted(self, "classes_")
+        return self._probabilities(validate_data(self, X, accept_sparse="csr", reset=False))
+
+    def state(self) -> dict[str, Any]:
+        """What `predict_proba` needs, as plain values and arrays."""
+        names = ("_candidates", "_weights", "_offsets", "n_features_in_")
+        return {name: _plain(getattr(self, name)) for name in names} | {
+            "classes": self.classes_.tolist()
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "AutoClassifier":
+        model = cls()
+        vars(model).update({name: _built(v) for name, v in state.items() if name != "classes"})
+        model.classes_ = np.array(state["classes"])
+        return model
 
     def _scores(self, X: Any) -> np.ndarray:
         """Candidates × rows × classes."""
@@ -70,7 +125,7 @@ class AutoClassifier(PseudoLabeller):
         return np.array([each.model.scores(seen[each.space]) for each in self._candidates])
 
     def _probabilities(self, X: Any) -> np.ndarray:
-        blocks = progress(list(gen_batches(X.shape[0], ROWS_PER_BLOCK)), "Labelling")
+        blocks = gen_batches(X.shape[0], ROWS_PER_BLOCK)
         return np.concatenate([self._blend(self._scores(X[block])) for block in blocks])
 
     def _blend(self, scores: np.ndarray) -> np.ndarray:

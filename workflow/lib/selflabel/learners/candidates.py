@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier
 
 from selflabel.learners.base import shuffled_rows
 from selflabel.learners.clusters import ClusterModel
@@ -15,9 +14,6 @@ from selflabel.learners.representation import Components, Scaling
 MAX_SAMPLE = 4000
 MAX_JUDGES = 2000
 LEADING = 32  # enough components to tell neighbours apart, too few for noise to blur them
-TREES = 50
-MAX_LEAVES = 4000
-MAX_TREE_CELLS = 10_000_000
 
 
 class Model(Protocol):
@@ -49,27 +45,6 @@ class Candidate:
     model: Model
 
 
-class TreeModel:
-    """Extremely randomised trees, scored out of bag on the first `n_held_out` rows."""
-
-    def __init__(
-        self, X: Any, codes: np.ndarray, n_held_out: int, rng: np.random.Generator
-    ) -> None:
-        self._forest = ExtraTreesClassifier(
-            TREES,
-            max_features=min(X.shape[1], int(2 * np.sqrt(X.shape[1]))),
-            min_samples_leaf=-(-len(codes) // MAX_LEAVES),
-            bootstrap=True,
-            oob_score=True,
-            random_state=rng.integers(2**31),
-        ).fit(X, codes)
-        self._chance = 1 / len(self._forest.classes_)
-        self.held_out = self._forest.oob_decision_function_[:n_held_out] - self._chance
-
-    def scores(self, X: Any) -> np.ndarray:
-        return self._forest.predict_proba(X) - self._chance
-
-
 def fit_candidates(
     X: Any, codes: np.ndarray, rows: Rows, views: Sequence[np.ndarray], rng: np.random.Generator
 ) -> list[Candidate]:
@@ -79,7 +54,6 @@ def fit_candidates(
     equalised = Components(sample, scaling, rng)
     as_given = Components(sample, Scaling(sample, views, equalise=False), rng)
     Z, strong = equalised.transform(sample), equalised.above_noise
-    for_trees = rows.labelled[: max(n, MAX_TREE_CELLS // X.shape[1])]
 
     def graph_and_kernel(Z: np.ndarray, size: int | None) -> RidgeModel:
         return RidgeModel(targets, 0.03, GraphKernel(Z, n, LEADING), GaussianKernel(Z, n, size, 2))
@@ -126,12 +100,5 @@ def fit_candidates(
             prior=0.05,
             space=equalised,
             model=ClusterModel(Z, targets),
-        ),
-        Candidate(
-            "trees",
-            "a few columns decide the class",
-            prior=0.05,
-            space=scaling,
-            model=TreeModel(scaling.transform(X[for_trees]), codes[for_trees], n, rng),
         ),
     ]

@@ -52,7 +52,7 @@ class GraphKernel:
         firsts, node_of = distinct_rows(Z[:, :size])
         nodes, labelled = Z[firsts, :size], node_of[:n_labelled]
         neighbours = min(NEIGHBOURS, max(len(nodes) - 1, 1))
-        self._search = NearestNeighbors(n_neighbors=neighbours, algorithm="brute").fit(nodes)
+        self._nodes, self._neighbours = nodes, neighbours
         asked = self._links(None if len(nodes) > 1 else nodes)
         sources = (np.arange(len(nodes))[:, None] == labelled) - 1 / len(nodes)
         self._of_nodes = _spread(asked, sources, _leak(asked, labelled))
@@ -68,11 +68,12 @@ class GraphKernel:
 
     def _links(self, Z: np.ndarray | None) -> sparse.csr_array:
         """Each row's weights on its nearest nodes; for None, each node's on the other nodes."""
-        distances, nearest = self._search.kneighbors(Z)
+        search = NearestNeighbors(n_neighbors=self._neighbours, algorithm="brute").fit(self._nodes)
+        distances, nearest = search.kneighbors(Z)
         relative = distances / np.maximum(distances[:, -1:], np.finfo(float).tiny)
         weights = softmax(-FADING * relative**2, axis=1)
         starts = np.arange(0, nearest.size + 1, nearest.shape[1])
-        shape = len(nearest), self._search.n_samples_fit_
+        shape = len(nearest), len(self._nodes)
         return sparse.csr_array((weights.ravel(), nearest.ravel(), starts), shape)
 
 
