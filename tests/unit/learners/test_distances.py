@@ -3,11 +3,10 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from selflabel.learners.distances import (
+    column_scales,
     median_squared_distance,
-    on_one_scale,
     squared_distances,
-    standardised,
-    with_equal_views,
+    view_scales,
 )
 
 X = np.random.default_rng(0).normal(size=(30, 5)) * [1, 10, 100, 0.1, 1]
@@ -26,6 +25,11 @@ def test_the_kernel_width_is_the_median_of_the_squared_distances_that_are_not_ze
     assert median_squared_distance(np.c_[points] + 1e9, np.random.default_rng(0)) == width
 
 
+def standardised(X):
+    offset, spread = column_scales(X)
+    return (X - offset) / spread
+
+
 def test_a_constant_feature_scales_to_zero():
     scaled = standardised(np.c_[np.full(30, 0.1), X])
     assert not scaled[:, 0].any()
@@ -34,10 +38,10 @@ def test_a_constant_feature_scales_to_zero():
 
 def test_histograms_are_left_unscaled_and_other_views_are_not():
     shares = abs(X) / abs(X).sum(axis=1, keepdims=True)
-    np.testing.assert_array_equal(on_one_scale(shares), shares)
-    assert on_one_scale(abs(X)).std(axis=0) == pytest.approx(np.ones(5))
+    np.testing.assert_array_equal(standardised(shares), shares)
+    assert standardised(abs(X)).std(axis=0) == pytest.approx(np.ones(5))
 
 
-def test_views_get_equal_variance_from_the_chosen_rows_alone():
-    scaled = with_equal_views(X, [[0], [1, 2, 3, 4]], slice(20))
-    assert scaled[:20].var(axis=0) == pytest.approx([1, 0.25, 0.25, 0.25, 0.25])
+def test_views_get_equal_variance_and_a_column_in_no_view_gets_none():
+    offset, factor = view_scales(X.astype(np.float32), [[0], [1, 2, 3]])
+    assert ((X - offset) * factor).var(axis=0) == pytest.approx([1, 1 / 3, 1 / 3, 1 / 3, 0])

@@ -3,11 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from selflabel.settings import Selftraining
+from selflabel.planning.studies import StudyPlan
+from selflabel.settings import Settings
 from selflabel.studies import compare, trials
 from selflabel.studies.compare import METHODS, compare_methods
 
-SETTINGS = Selftraining().model_dump() | {"seed": 0, "splits": 1, "most_rows": 120}
+SETTINGS = StudyPlan(Settings()).compare_settings() | {"splits": 1, "most_rows": 120}
 
 
 @pytest.fixture
@@ -17,9 +18,9 @@ def draws(dataset, monkeypatch):
 
     def recording(method, X, truth, draw, views, settings):
         found.append([[row_of[value] for value in X[part, 0]] for part in draw])
-        return trials.fit_on_draw("knn", X, truth, draw, views, settings)
+        return trials.fit_on_draw("knn", X, truth, draw, views, {"seed": 0, "k": 3})
 
-    monkeypatch.setattr(compare, "input_for", lambda method, X, views, scale_from: X)
+    monkeypatch.setattr(compare, "scale_for", lambda method, X, views: (0, 1))
     monkeypatch.setattr(compare, "fit_on_draw", recording)
     return found
 

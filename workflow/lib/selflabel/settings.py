@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from selflabel.errors import InputError
+from selflabel.learners.method_names import METHODS
 
 
 def _as_list(value: Any) -> Any:
@@ -51,7 +52,7 @@ Palette = Literal["kmeans", "uniform", "per_picture"]
 Colours = Annotated[int, Field(ge=2, le=128)]
 Factor = Literal["pair", "positive", "bag", "distribution"]
 BookSet = Literal["g241c", "g241d", "Digit1", "USPS", "COIL2"]
-Method = Literal["knn", "self_training", "self_training_svm", "svm", "cotraining", "auto"]
+Method = Literal[*METHODS]  # type: ignore[valid-type]
 BOOK_ROWS = 1500
 _TYPE_NAME = re.compile(r"\[|^constrained-")
 

@@ -10,6 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from selflabel.learners.arguments import UNLABELLED, decode_labels, encode_labels, number_labels
+from selflabel.learners.knn import most_voters
 from selflabel.learners.protocol import Labelled
 
 
@@ -56,6 +57,5 @@ def shuffled_rows(codes: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarr
     return order[known], order[~known]
 
 
-def default_knn(labels: np.ndarray) -> KNeighborsClassifier:
-    """Three neighbours, or one if a class has a single row, which could never win such a vote."""
-    return KNeighborsClassifier(3 if np.bincount(labels).min() > 1 else 1)
+def default_knn(labels: np.ndarray, k: int = 3) -> KNeighborsClassifier:
+    return KNeighborsClassifier(most_voters(k, labels))

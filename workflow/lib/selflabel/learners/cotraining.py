@@ -56,6 +56,7 @@ class CoTrainingClassifier(PseudoLabeller):
         picks: int | str | Mapping[Any, int] = "ratio",
         confidences: Sequence[ConfidenceMeasure | None] | None = None,
         random_state: Any = 0,
+        in_ratio: bool = False,
     ) -> None:
         self.estimators = estimators
         self.views = views
@@ -64,6 +65,7 @@ class CoTrainingClassifier(PseudoLabeller):
         self.picks = picks
         self.confidences = confidences
         self.random_state = random_state
+        self.in_ratio = in_ratio
 
     def fit(self, X: Any, y: Any) -> "CoTrainingClassifier":
         """Rows whose `y` is -1 or missing are unlabelled."""
@@ -140,4 +142,4 @@ class CoTrainingClassifier(PseudoLabeller):
             picks = [1 if in_ratio else self.picks] * len(classes)
         if not all(isinstance(count, Integral) and int(count) >= 0 for count in picks):
             raise ValueError(f'picks must be "ratio" or whole numbers from 0, not {self.picks!r}.')
-        return Schedule(self.rounds, self.buffer_size, np.array(picks), in_ratio)
+        return Schedule(self.rounds, self.buffer_size, np.array(picks), in_ratio or self.in_ratio)

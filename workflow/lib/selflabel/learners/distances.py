@@ -43,25 +43,26 @@ def median_squared_distance(X: np.ndarray, rng: np.random.Generator) -> float:
     return float(np.median(nonzero)) if nonzero.size else 1.0
 
 
-def standardised(X: np.ndarray, rows: slice = slice(None)) -> np.ndarray:
-    """Columns with mean 0 and variance 1 over `rows`. A constant column becomes 0."""
-    known = X[rows]
-    varies = np.ptp(known, axis=0) > 0
-    return np.where(varies, X - known.mean(axis=0), 0) / np.where(varies, known.std(axis=0), 1)
+def column_scales(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """What to subtract and what to divide by to standardise X. A constant column becomes 0.
+
+    Rows that are shares summing to 1, as a histogram's are, have one scale already.
+    """
+    if X.min() >= 0 and np.allclose(X.sum(axis=1), 1):
+        return np.zeros(X.shape[1]), np.ones(X.shape[1])
+    return X.mean(axis=0), np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
 
 
-def on_one_scale(X: np.ndarray, rows: slice = slice(None)) -> np.ndarray:
-    """Standardised, unless the rows are shares that sum to 1, as a histogram's are."""
-    are_shares = X[rows].min() >= 0 and np.allclose(X[rows].sum(axis=1), 1)
-    return X if are_shares else standardised(X, rows)
+def view_scales(X: np.ndarray, views: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray]:
+    """`(X - offset) * factor` has standardised columns, and a total variance of 1 in each view."""
+    offset, factor = np.zeros((2, X.shape[1]))
+    for columns in map(list, views):
+        part = X[:, columns].astype(np.float64, copy=False)
+        offset[columns], spread = column_scales(part)
+        factor[columns] = 1 / spread / (np.linalg.norm(part.std(axis=0) / spread) or 1)
+    return offset, factor
 
 
-def with_equal_views(
-    X: np.ndarray, views: Sequence[Sequence[int]], rows: slice = slice(None)
-) -> np.ndarray:
-    """Every column on one scale, and every view with the same total variance over `rows`."""
-    scaled = np.zeros_like(X)
-    for columns in views:
-        part = on_one_scale(X[:, columns], rows)
-        scaled[:, columns] = part / (np.sqrt(part[rows].var(axis=0).sum()) or 1)
-    return scaled
+def with_equal_views(X: np.ndarray, views: Sequence[Sequence[int]]) -> np.ndarray:
+    offset, factor = view_scales(X, views)
+    return (X - offset) * factor

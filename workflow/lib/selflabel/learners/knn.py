@@ -12,6 +12,11 @@ PLACE_MASK = 2**22 - 1
 DISTANCES_PER_BLOCK = 2**18
 
 
+def most_voters(k: int, labels: np.ndarray) -> int:
+    """`k`, or fewer if the smallest class could never win a vote of `k`."""
+    return min(k, 2 * min(filter(None, np.bincount(labels).tolist())) - 1)
+
+
 class NearestNeighbours:
     """A majority vote of the k nearest training rows, with the winner's share as confidence."""
 
@@ -70,5 +75,4 @@ class ThesisNeighbours(NearestNeighbours):
         )
 
     def _voters(self) -> int:
-        smallest = min(count for count in np.bincount(self.labels).tolist() if count)
-        return min(super()._voters(), 2 * smallest - 1)
+        return most_voters(self.k, self.labels)

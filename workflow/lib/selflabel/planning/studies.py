@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
+from selflabel.learners.method_names import METHODS
 from selflabel.planning.source import Source, digest
 from selflabel.planning.sweeps import default_test_on, palette_repeats, variants_of
 from selflabel.settings import Settings
@@ -38,8 +39,12 @@ class StudyPlan:
         own = [key for kind in kinds for key in LEARNERS[kind]]
         return self.study(*keys, *own) | {"test_on": default_test_on(self.settings)}
 
-    def method_settings(self) -> dict[str, Any]:
-        own = {"k", "batch_size", "svm_c", "svm_gamma"}
+    def method_settings(self, method: str | None = None) -> dict[str, Any]:
+        """What `fit_method` reads for this method; by default for the one in the settings."""
+        method = method or self.settings.method
+        if method == "cotraining":
+            return self.study("rounds", "buffer_size", "picks", "k", "svm_c", "svm_gamma")
+        own = set() if method in ("auto", "svm") else {"k", "batch_size", "svm_c", "svm_gamma"}
         return self.settings.selftraining.model_dump(include=own) | self.pick("seed")
 
     def split_settings(self) -> dict[str, Any]:
@@ -58,7 +63,12 @@ class StudyPlan:
     def compare_settings(self) -> dict[str, Any]:
         own = self.settings.compare
         splits = min(self.settings.splits, own.most_splits)
-        return self.method_settings() | {"splits": splits, "most_rows": own.most_rows}
+        methods = {method: self.method_settings(method) for method in METHODS}
+        return self.pick("seed") | {
+            "splits": splits,
+            "most_rows": own.most_rows,
+            "methods": methods,
+        }
 
     def variants(self, sweep: str) -> dict[str, dict[str, Any]]:
         return variants_of(sweep, self.sweeps[sweep], self.settings)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from selflabel.dataset import Dataset
-from selflabel.learners.methods import input_for
+from selflabel.learners.method_names import METHODS
+from selflabel.learners.methods import scale_for
 from selflabel.progress import progress
 from selflabel.seeds import rng_for
 from selflabel.storage import Rows
@@ -14,7 +15,6 @@ from selflabel.studies.draws import Draw, label_some, split_groups
 from selflabel.studies.scoring import over_all_classes
 from selflabel.studies.trials import fit_on_draw
 
-METHODS = ("knn", "svm", "self_training", "self_training_svm", "cotraining", "auto")
 TEST_SHARE = 0.25
 
 
@@ -34,11 +34,13 @@ def compare_methods(dataset: Dataset, count: int, settings: Mapping[str, Any]) -
         used = np.concatenate([seen, test])
         draw = Draw(*np.split(np.arange(len(used)), [len(first), len(seen)]))
         for method in METHODS:
-            X = input_for(method, dataset.X[used], views, scale_from=slice(len(seen)))
-            model = fit_on_draw(method, X, codes[used], draw, views, settings)
+            offset, factor = scale_for(method, dataset.X[seen], views)
+            X = (dataset.X[used] - offset) * factor
+            model = fit_on_draw(method, X, codes[used], draw, views, settings["methods"][method])
             rows.append(
                 {"labels": count, "method": method, "split": split}
                 | over_all_classes(model.predict(X[draw.test]), codes[test])
                 | {"training_rows": len(seen), "test_rows": len(test)}
+                | {"drawn_rows": len(used), "total_rows": len(known)}
             )
     return rows

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from selflabel.dataset import Dataset
-from selflabel.learners.distances import median_squared_distance, on_one_scale
+from selflabel.learners.distances import column_scales, median_squared_distance
 from selflabel.seeds import rng_for
 
 
@@ -24,10 +24,13 @@ class Corpus:
     def prepare(cls, dataset: Dataset, scaling: str, seed: int) -> "Corpus":
         codes = dataset.codes
         rows = np.flatnonzero(codes >= 0)
-        views = {name: dataset.X[rows[:, None], columns] for name, columns in dataset.views.items()}
-        if scaling == "standard":
-            views = {name: on_one_scale(X) for name, X in views.items()}
-        views = {name: X - X.mean(axis=0) for name, X in views.items()}
+        views = {}
+        for name, columns in dataset.views.items():
+            X = dataset.X[rows[:, None], columns].astype(np.float64, copy=False)
+            if scaling == "standard":
+                offset, spread = column_scales(X)
+                X = (X - offset) / spread
+            views[name] = X - X.mean(axis=0)
         groups = np.unique(dataset.groups[rows], return_inverse=True)[1]
         return cls(views, widths_of(views, seed), dataset.classes, codes[rows], groups, rows)
 
