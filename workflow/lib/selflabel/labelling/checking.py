@@ -1,52 +1,103 @@
-"""How right the labels are, judged from randomly drawn items that the user has checked.
+"""How right the model is, judged from randomly drawn items that a person has checked.
 
-The suggested items cannot tell: they were chosen for being unlike each other.
+The labelled items cannot tell, since they were chosen for being informative.
 """
 
 import hashlib
 import heapq
-from collections.abc import Mapping, Sequence
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
-from scipy.special import betaincinv
-
-from selflabel.errors import InputError
-from selflabel.io.spelling import unify_labels
+ENOUGH = 5  # checked items of a class, below which the check says next to nothing about it
+_MOST_NAMED = 10
 
 
-def draw_for_checking(unlabelled: Sequence[str], count: int, seed: int) -> list[str]:
+def draw_for_checking(unlabelled: Iterable[str], count: int, seed: int) -> list[str]:
     """A random sample that stays put as labels are added, or as `count` grows."""
-    return heapq.nsmallest(
-        count, unlabelled, key=lambda item: hashlib.sha256(f"{seed} {item}".encode()).digest()
-    )
+    return heapq.nsmallest(count, unlabelled, key=lambda item: _place(item, seed))
 
 
-def verified_draw(
-    unlabelled: Sequence[str], checked: Mapping[str, str], count: int, seed: int
-) -> list[str]:
-    """The draw, if the checks come from it."""
-    drawn = draw_for_checking(unlabelled, count, seed)
-    if strays := sorted((checked.keys() & unlabelled) - set(drawn)):
-        raise InputError(
-            f'checked: "{strays[0]}" is not among the {len(drawn)} items drawn at random, and only '
-            "those give a fair estimate. Fill in to_check.csv, with the same seed and check_count."
-        )
-    return drawn
+def _place(item: str, seed: int) -> bytes:
+    return hashlib.sha256(f"{seed} {item}".encode()).digest()
+
+
+@dataclass(frozen=True)
+class Estimate:
+    right: int
+    checked: int
+    skipped: int  # drawn, but left without an answer
+    low: float
+    high: float
+    significance: float
+    classes: dict[str, tuple[int, int]]  # how many the model found, of how many were checked
+    guessed: int  # the items that the estimate speaks for
+
+    def sentences(self) -> list[str]:
+        """The accuracy, then all that qualifies it. Show them together."""
+        low, high = math.floor(100 * self.low), math.ceil(100 * self.high)
+        told = [
+            f"The model was right on {self.right} of {self.checked} randomly drawn items, so its "
+            f"accuracy is between {low}% and {high}% ({100 - 100 * self.significance:g}% interval)."
+        ]
+        largest = max(self.classes, key=lambda name: self.classes[name][1])
+        size = self.classes[largest][1]
+        verdict = ", so the model has not shown that it is better" if self.right <= size else ""
+        told.append(f'Always answering "{largest}" would have been right on {size}{verdict}.')
+        counts = sorted(self.classes.items(), key=lambda pair: pair[1][1])
+        if missed := [f'{k} of {n} "{name}"' for name, (k, n) in counts if 3 * k < 2 * n]:
+            told.append(f"Among the checked items it found only {_listed(missed)}.")
+        if rare := [f'"{name}" ({n})' for name, (_, n) in counts if n < ENOUGH]:
+            told.append(
+                f"The check saw too few items of {_listed(rare)} to tell how many of them the "
+                f"model misses. Up to {math.ceil((1 - self.low) * self.guessed):,} of its "
+                f"{self.guessed:,} answers may be wrong, and a rare class can hide among those."
+            )
+        if self.skipped:
+            told.append(
+                f"You skipped {self.skipped} of the drawn items. The interval allows for the "
+                "model being right on all of those, or on none."
+            )
+        return told
+
+
+def _listed(names: list[str]) -> str:
+    if len(names) > _MOST_NAMED + 1:
+        names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more classes"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def estimate_accuracy(
-    answers: Mapping[str, str], checked: Mapping[str, str], count: int, seed: int, level: float
-) -> dict[str, float] | None:
-    """`answers` holds our label for each item that had none. The interval is Clopper-Pearson's."""
-    drawn = verified_draw(list(answers), checked, count, seed)
-    pairs = [(answers[item], checked[item]) for item in drawn if item in checked]
-    if not pairs:
+    guesses: Mapping[str, str],
+    checked: Mapping[str, str],
+    significance: float,
+    classes: Iterable[str] = (),
+    skipped: Iterable[str] = (),
+    seed: int = 0,
+) -> Estimate | None:
+    """`guesses` has the model's class for every item without a given label, checked or not.
+
+    `classes` adds those that the model never answers. Of the `skipped` items, those that the
+    draw with `seed` had reached widen the interval (Clopper-Pearson's): people skip hard items.
+    """
+    truth = {item: label for item, label in checked.items() if item in guesses}
+    if not truth:
         return None
-    right = sum(len(set(unify_labels(pair))) == 1 for pair in pairs)
-    wrong = len(pairs) - right
-    return {
-        "right": right,
-        "checked": len(pairs),
-        "drawn": len(drawn),
-        "low": float(betaincinv(right, wrong + 1, level / 2)) if right else 0.0,
-        "high": float(betaincinv(right + 1, wrong, 1 - level / 2)) if wrong else 1.0,
-    }
+    from scipy.stats import binomtest  # slow to import, and most runs have no checks
+
+    seen = Counter(truth.values())
+    found = Counter(label for item, label in truth.items() if guesses[item] == label)
+    reached = max(_place(item, seed) for item in truth)
+    passed = sum(item in guesses and _place(item, seed) < reached for item in skipped)
+    right, drawn = found.total(), len(truth) + passed
+    return Estimate(
+        right=right,
+        checked=len(truth),
+        skipped=passed,
+        low=float(binomtest(right, drawn).proportion_ci(1 - significance).low),
+        high=float(binomtest(right + passed, drawn).proportion_ci(1 - significance).high),
+        significance=significance,
+        classes={c: (found[c], seen[c]) for c in sorted({*classes, *seen, *guesses.values()})},
+        guessed=len(guesses),
+    )
