@@ -9,14 +9,12 @@ if library.is_dir():
 
 from selflabel.planning import targets
 from selflabel.planning.checks import usable_label_counts
-from selflabel.planning.environment import RECORDS_SINCE, prepare_jobs
 from selflabel.planning.fingerprint import fingerprint, installed
 from selflabel.planning.ownership import checked_identity
 from selflabel.planning.plan import Plan, untracked, versions
 from selflabel.planning.studies import BAGS
 from selflabel.planning.source import TABLE_SETTINGS, digest
 
-prepare_jobs()
 plan = Plan(config)
 settings, studies = plan.settings, plan.studies
 in_conda = "CONDA" in {method.name for method in workflow.deployment_settings.deployment_method}

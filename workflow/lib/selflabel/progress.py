@@ -1,5 +1,6 @@
 """A progress bar for steps that may take long."""
 
+import sys
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -9,5 +10,5 @@ Item = TypeVar("Item")
 
 
 def progress(items: Iterable[Item], doing: str, total: int | None = None) -> Iterable[Item]:
-    """Silent for the first two seconds."""
-    return tqdm(items, desc=doing, total=total, delay=2, mininterval=1)
+    """Silent for the first two seconds. In a job it goes to the log, like all that is printed."""
+    return tqdm(items, desc=doing, total=total, delay=2, mininterval=1, file=sys.stdout)
