@@ -2,8 +2,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 
-from selflabel.io.spreadsheets import read_csv, write_csv
-from selflabel.io.workbooks import write_xlsx
+from selflabel.io.spreadsheets import read_csv, write_csv, write_xlsx
 
 NAMES = ["007", "NA", "", "=1+1", "'=1", "-1", 'a,"b"', "two\nlines", "a\rb", " é ", "{=A1}"]
 

@@ -1,60 +1,133 @@
-"""Reads one number as any country writes it."""
+"""What a number looks like, as any country writes it, and which columns hold numbers."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from math import nan
 
-_MISSING = re.compile(
-    r"|na|n/a|nan|<na>|null|none|\?|-+|–|—|\.|#(n/a|nv|div/0!|value!|ref!|num!|name\?)",
-    re.IGNORECASE,
-)
-_UNIT = re.compile(r"\s*([%$€£¥₹])\s*")
+import numpy as np
+import pandas as pd
+
+from selflabel.io.spelling import PLACEHOLDERS
+
+MAX_MAGNITUDE = 1e100  # Squares of larger numbers overflow on the way to a distance.
+MISSING = {word.lower() for word in PLACEHOLDERS} | {"", "none", "--", "---"}
+PLAIN = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+
 _SAME_SIGNS = str.maketrans("−–－．，\u00a0\u202f\u2009’'", "---.,     ")
-_SPELLINGS = {
-    mark: re.compile(
-        rf"[+-]?(?=[{mark}]?\d)"
-        rf"(\d*|[1-9]\d{{0,2}}([ {thousands}]\d{{3}})+"  # 1234567 or 1,234,567
-        rf"|[1-9]\d?({thousands}\d\d)+{thousands}\d{{3}})"  # 12,34,567, as in India
-        rf"([{mark}]\d*)?([eE][+-]?\d+)?"
-    )
-    for mark, thousands in {".": ",", ",": r"\."}.items()
-}
+_SYMBOLS = "%$€£¥₹"
+_UNIT = re.compile(rf"\s*([{_SYMBOLS}]|(?:[^\W\d_]|°)[^\s\d]{{0,7}}(?:(?<=m)[23])?$)\s*")
+_THOUSANDS = re.compile(r"[+-]?[1-9](\d{0,2}( \d{3})+|\d?( \d\d)+ \d{3})")  # 12,34,567 in India
 
 
-class StoredNumber(str):
-    """The text of a cell that a workbook holds as a number, so its point is a decimal point."""
-
-    __slots__ = ()
+class BadCell(ValueError):
+    """Its arguments are a row's number and what is wrong with the cell."""
 
 
-class Numeral(NamedTuple):
-    """A cell's value under each decimal mark; None where that mark does not fit."""
+def as_text(cells: pd.Series) -> list[str]:
+    """Cells of any type as a person would type them: without outer spaces, and "" if empty."""
+    return [
+        cell.strip() if isinstance(cell, str) else _typed(cell)
+        for cell in cells.to_numpy(dtype=object, na_value="")
+    ]
 
-    with_point: float | None
-    with_comma: float | None
-    unit: str = ""
+
+def _typed(cell: object) -> str:
+    return str(cell).upper() if isinstance(cell, bool) else str(cell).removesuffix(".0")
 
 
-def read_numeral(cell: str) -> Numeral:
-    if isinstance(cell, StoredNumber):
-        return Numeral(float(cell), float(cell))
-    units = _UNIT.findall(cell)
-    digits = _UNIT.sub("", cell, count=1).translate(_SAME_SIGNS).strip()
-    if digits.startswith("(") and digits.endswith(")"):  # An accountant's minus.
-        digits = f"-{digits[1:-1]}"
-    if units == ["%"] and "e" not in digits.lower():
-        digits, units = f"{digits}e-2", []
-    return Numeral(_value(digits, ".", ","), _value(digits, ",", "."), "".join(units))
+def read_numeral(cell: str) -> tuple[dict[str, float], str]:
+    """The cell's value under each decimal mark that fits it, and its unit."""
+    cell = cell.translate(_SAME_SIGNS) if len(cell) < 100 else ""
+    if cell.startswith("(") and cell.endswith(")"):  # An accountant's minus.
+        cell = f"-{cell[1:-1]}"
+    before, unit, after = [*_UNIT.split(cell, maxsplit=1), "", ""][:3]
+    values = {}
+    for mark, other in (".,", ",."):
+        whole, point, rest = (before + after).partition(mark)
+        if _THOUSANDS.fullmatch(spaced := whole.replace(other, " ")):
+            whole = spaced.replace(" ", "")
+        digits = f"{whole}.{rest}" if point else whole
+        if other not in whole and PLAIN.fullmatch(digits := digits + "e-2" * (unit == "%")):
+            values[mark] = float(digits)
+    return values, unit
 
 
 def is_number(cell: str) -> bool:
-    return read_numeral(cell)[:2] != (None, None)
+    values, unit = read_numeral(cell)
+    return bool(values) and unit in _SYMBOLS
 
 
-def is_missing(cell: str) -> bool:
-    return bool(_MISSING.fullmatch(cell))
+def proven_mark(cells: Iterable[object]) -> str:
+    """The decimal mark that cells such as 0,5 show to be in use; "" for neither or both."""
+    readings = (read_numeral(cell)[0] for cell in set(cells) if isinstance(cell, str))
+    marks = {min(values) for values in readings if len(values) == 1}
+    return marks.pop() if len(marks) == 1 else ""
 
 
-def _value(digits: str, mark: str, thousands: str) -> float | None:
-    if not _SPELLINGS[mark].fullmatch(digits):
-        return None
-    return float(digits.replace(" ", "").replace(thousands, "").replace(mark, "."))
+def holds_numbers(column: pd.Series) -> bool:
+    """Whether half of the filled cells are numbers, or are plainly meant as measurements."""
+    if column.dtype.kind in "fiu":
+        return True
+    column = column.dropna()
+    sample = as_text(column.iloc[:: len(column) // 200 + 1])
+    cells = [cell for cell in sample if cell.lower() not in MISSING]
+    units = [unit if values else None for values, unit in map(read_numeral, cells)]
+    any_number, varied = any(map(is_number, cells)), len(set(cells)) > 30
+
+    def is_measurement(cell: str, unit: str | None) -> bool:
+        if unit is not None:  # "4.6 cm" is one, but "1st" beside "2nd" is a category.
+            return unit in _SYMBOLS or len(set(units)) == 1 or "." in cell or varied and " " in cell
+        parts = re.split(r"[,;\s]+", cell[:200].strip("[]() "))[:5]
+        vector = len(parts) > 1 and all(map(PLAIN.fullmatch, parts)) and re.search(r"[.\[]", cell)
+        return bool(vector) or any_number and is_number(cell.lstrip("<>≤≥=~ "))
+
+    return 2 * sum(map(is_measurement, cells, units)) >= len(cells)
+
+
+def read_numbers(column: pd.Series, mark: str = "", separator: str = ",") -> np.ndarray:
+    """Floats, with NaN where missing. `mark` is the decimal mark of the table's other columns."""
+    if column.dtype.kind in "fiub":
+        values = column.to_numpy(dtype=float, na_value=nan)
+    else:
+        cells = column.to_numpy(dtype=object, na_value=nan)
+        typed = np.array([type(cell) not in (float, int) for cell in cells], dtype=bool)
+        values = np.where(typed, nan, cells).astype(float)
+        rows = np.flatnonzero(typed)
+        codes, texts = pd.factorize(np.array(as_text(column.iloc[rows]), dtype=object))
+        try:
+            values[rows] = np.array(_read_texts(texts.tolist(), mark, separator))[codes]
+        except BadCell as bad:
+            place, problem = bad.args
+            raise BadCell(rows[codes == place][0], f'"{texts[place][:40]}" {problem}') from None
+    if (huge := np.flatnonzero(np.abs(values) > MAX_MAGNITUDE)).size:
+        raise BadCell(huge[0], f"{values[huge[0]]} is too large. Empty or correct the cell.")
+    return values
+
+
+def _read_texts(texts: list[str], mark: str, separator: str) -> list[float]:
+    readings: dict[str, list[float]] = {".": [], ",": []}
+    units, doubtful, filled = set(), [], 0
+    for place, text in enumerate(texts):
+        values, unit = dict.fromkeys(".,", nan), ""
+        if text.lower() not in MISSING:
+            values, unit = read_numeral(text)
+            filled += 1
+            units |= {unit} if any(values.values()) else set()  # 0 needs no unit.
+            doubtful += [place] * (len(set(values.values())) > 1)
+        if not values:
+            cure = "Write one number in each cell, or leave it empty if the value is missing."
+            raise BadCell(place, f"is not a number. {cure}")
+        readings = {key: found for key, found in readings.items() if key in values}
+        if not readings or len(units if "%" in units else units - {""}) > 1:
+            problem = "is written unlike the numbers above it. Use one decimal mark and one unit."
+            raise BadCell(place, problem)
+        for key, found in readings.items():
+            found.append(values[key])
+    if len(readings) == 1 or not doubtful:
+        return readings[max(readings)]
+    # Is 1.234 about one or a thousand? If all cells are like it, only the scale is at stake.
+    point, throughout = "." in texts[doubtful[0]], len(doubtful) == filled
+    if mark or (throughout or separator == "," if point else throughout and separator == ";"):
+        return readings[mark or ("." if point else ",")]
+    cure = "Remove thousands separators, or save the table as xlsx."
+    raise BadCell(doubtful[0], f"could hold decimals or thousands. {cure}")

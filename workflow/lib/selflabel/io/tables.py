@@ -1,23 +1,119 @@
-"""Reads a user's table as a Dataset."""
+"""Reads a user's table: its ids, labels and groups, and the cells to learn from."""
 
+import json
 import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
-from selflabel.dataset import Dataset
 from selflabel.errors import InputError
-from selflabel.io.sheet import Sheet, listed, read_sheet
-from selflabel.io.spelling import folded, unify_labels
-from selflabel.io.table_features import Feature, make_features
+from selflabel.io.numerals import (
+    MISSING,
+    PLAIN,
+    BadCell,
+    as_text,
+    holds_numbers,
+    is_number,
+    read_numbers,
+)
+from selflabel.io.spelling import folded, listed, unify_labels, without_placeholders
+from selflabel.io.spreadsheets import unguarded
+from selflabel.io.table_files import Sheet, read_sheet
 
-SHORTEST_COUNTER = 20  # Fewer measurements may rise in steps of one by chance.
+_UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__")  # as pandas saves an index
+_SUMMARY = re.compile(
+    r"((grand )?totals?|totale|totaal|sum|summe|summa|suma|somme|gesamt|итого|合计|合計|합계|average"
+    r"|avg|mean|median|mittelwert|moyenne|promedio|平均|sd|std|stdev|min|max|minimum|maximum|count):?"
+)
 
-_UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?")  # The latter is pandas's name for a saved index.
+
+@dataclass(frozen=True)
+class Table:
+    """One item for each row."""
+
+    ids: list[str]
+    numbered: bool  # The table has no id column, so the ids are "1", "2" and so on.
+    labels: list[str]  # as typed, and "" for none
+    groups: list[str] | None
+    cells: pd.DataFrame  # the other named columns: float64 or text, with NaN for an empty cell
+    notes: list[str]  # what was done on reading, in sentences for the user
+
+    def save(self, path: str | Path) -> None:
+        arrays, texts = {}, {}
+        for place, (name, column) in enumerate(self.cells.items()):
+            values, texts[name] = (column, None) if column.dtype == float else column.factorize()
+            arrays[str(place)] = np.asarray(values)
+        about = json.dumps(vars(self) | {"cells": texts}, default=list, ensure_ascii=False)
+        with Path(path).open("wb") as file:
+            np.savez(file, allow_pickle=False, about=np.frombuffer(about.encode(), "u1"), **arrays)
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Table":
+        with np.load(path) as stored:
+            about = json.loads(stored["about"].tobytes())
+            cells = {}
+            for place, (name, texts) in enumerate(about.pop("cells").items()):
+                cells[name] = stored[str(place)]
+                if texts is not None:
+                    cells[name] = pd.array(texts, "str").take(cells[name], allow_fill=True)
+        return cls(**about, cells=pd.DataFrame(cells, range(len(about["ids"])), copy=False))
+
+    def row_checksums(self, rows: Sequence[int] | None = None) -> list[str]:
+        """What a row is known by when it has no id. Label files hold these, so they never change."""
+        sums = _row_sums(self.cells if rows is None else self.cells.iloc[list(rows)])
+        return [f"x{value >> 8:014x}" for value in sums.tolist()]  # No spreadsheet alters "x…".
+
+
+def _row_sums(cells: pd.DataFrame) -> np.ndarray:
+    """The sum of a 64-bit hash of each filled cell and its column's name."""
+    sums = np.zeros(len(cells), np.uint64)
+    for name, column in cells.items():
+        if column.dtype == float:
+            bits = _number_bits(column.to_numpy())
+        else:
+            codes, texts = column.factorize()
+            # A column may be read as numbers once and as text another time.
+            bits = _number_bits(np.array([float(t) if PLAIN.fullmatch(t) else 0.0 for t in texts]))
+            for place, text in enumerate(texts):
+                bits[place] = bits[place] if PLAIN.fullmatch(text) else _text_bits(text)
+            bits = np.append(bits, np.uint64(0))[codes]
+        mixed = bits ^ np.uint64(_text_bits(f"column {name}"))
+        for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # those of SplitMix64
+            mixed = (mixed ^ mixed >> 31) * np.uint64(factor)
+        sums += (mixed ^ mixed >> 31) * (bits != 0)
+    return sums
+
+
+def _number_bits(values: np.ndarray) -> np.ndarray:
+    """About 11 digits of each number, since programs differ in the last ones; 0 for NaN."""
+    return (((values + 0.0).view(np.uint64) + 2**15 >> 16) + 1) * ~np.isnan(values)
+
+
+def _text_bits(text: str) -> int:
+    text = text.lower().replace("\r\n", "\n").removesuffix(" 00:00:00")
+    return 0 if text in MISSING else int(blake2b(text.encode(), digest_size=8).hexdigest(), 16)
+
+
+def matches(name: str, pattern: str) -> bool:
+    """Whether a column belongs to a view. Brackets may be meant literally, as in "width [cm]"."""
+    name, pattern = folded(name), folded(pattern)
+    return fnmatchcase(name, pattern) or fnmatchcase(name, pattern.replace("[", "[[]"))
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with "a (2)" for the second "a"."""
+    taken: dict[str, None] = {}
+    for name in names:
+        free, count = name, 1
+        while free in taken:
+            free = f"{name} ({(count := count + 1)})"
+        taken[free] = None
+    return list(taken)
 
 
 def read_table(
@@ -26,145 +122,151 @@ def read_table(
     id_column: str | None = None,
     group_column: str | None = None,
     views: Sequence[str] | None = None,
-) -> Dataset:
-    """One item for each row. `views` holds a pattern of column names for each view."""
+    text_columns: Collection[str] | None = None,
+    encoding: str | None = None,
+    number_columns: Collection[str] | None = None,
+) -> Table:
+    """Columns outside `views` stay text. If `number_columns` is given, all others stay text."""
     expected = [name for name in (label_column, id_column or "id", group_column) if name]
-    sheet = read_sheet(Path(path), expected)
-    if not sheet.lines:
+    texts = {folded(name) for name in [*expected, *(text_columns or ())]}
+    numbers = {folded(name) for name in number_columns or ()}
+
+    def is_text(name: str) -> bool:
+        if number_columns is not None:
+            return folded(name) not in numbers
+        return folded(name) in texts or not any(matches(name, view) for view in views or "*")
+
+    sheet = read_sheet(Path(path), expected, is_text, encoding)
+    cure = "Set {}_column= to one of them.".format
+    id_at = sheet.require(id_column, cure("id")) if id_column else sheet.find("id")
+    named = label_column != "label"
+    label_at = sheet.require(label_column, cure("label")) if named else sheet.find("label")
+    group_at = sheet.require(group_column, cure("group")) if group_column else None
+    if sheet.rows.empty:
         raise InputError(f"{path}: no rows under the header. Add one row for each item.")
-    id_at = _place(sheet, "id_column", id_column or "id", optional=id_column is None)
-    label_at = _place(sheet, "label_column", label_column, optional=label_column == "label")
-    group_at = _place(sheet, "group_column", group_column) if group_column else None
-    if id_at is not None:
-        sheet = _one_row_per_id(sheet, id_at)
+    sheet = sheet.without(_further_headers(sheet, label_at), "further header rows")
+    sheet = sheet.without(_remarks(sheet, label_at), "remarks or totals")
+    ids = list(map(str, range(1, len(sheet.rows) + 1))) if id_at is None else sheet.text(id_at)
+    if id_at is not None and len(set(ids) - {""}) < len(ids):
+        sheet = sheet.without(_copies(sheet, id_at, ids), "exact copies, id included")
+        ids = sheet.text(id_at)
 
-    count = len(sheet.lines)
-    ids = [str(row + 1) for row in range(count)] if id_at is None else sheet.text(id_at)
-    labels = [""] * count if label_at is None else unify_labels(sheet.text(label_at))
-    groups = ids if group_at is None else _groups(sheet.text(group_at), ids)
-
-    others = [
-        place for place in range(len(sheet.names)) if place not in (id_at, label_at, group_at)
-    ]
-    unnamed = [place for place in others if _UNNAMED.fullmatch(sheet.names[place])]
-    view_columns = _view_columns(sheet, sorted(set(others) - set(unnamed)), views)
-    features, feature_notes = make_features(sheet, sorted(set().union(*view_columns.values())))
-    view_features = _view_features(sheet, view_columns, features)
-    X = np.stack([feature.values for feature in features], axis=1, dtype=np.float64)
-
-    notes = [*sheet.notes, *feature_notes]
-    if label_at is None:
+    typed = [""] * len(ids) if label_at is None else sheet.text(label_at)
+    labels, notes = without_placeholders(typed, every_item=True)
+    if label_at is None and number_columns is None:
         notes.append('No column is called "label", so no row has one. label_column= names another.')
     if id_at is None:
         notes.append(
-            f'No column is called "id", so the items are numbered: id 1 is line {sheet.lines[0]} '
-            f"of the file, and id {count} is line {sheet.lines[-1]}. id_column= names another."
+            f'No column is called "id", so the items are numbered: id 1 is line '
+            f"{sheet.rows.index[0]} of the file, and id {len(ids)} is line {sheet.rows.index[-1]}. "
+            "id_column= names another."
         )
-    if counters := [one.name for one in features if _counts_up(one.values)]:
-        notes.append(
-            f"Learned from, though they only count the rows: {listed(counters)}. "
-            "Name such a column with id_column=, or leave it out with views=."
-        )
-    if dropped := [place + 1 for place in unnamed if any(sheet.columns[place])]:
+    groups = None
+    if group_at is not None:  # A row without a group stands alone.
+        pairs = zip(unify_labels(sheet.text(group_at)), ids, strict=True)
+        groups = [group or f"(only {name})" for group, name in pairs]
+
+    others = [place for place in sheet.rows if place not in (id_at, label_at, group_at)]
+    unnamed = [place for place in others if _UNNAMED.fullmatch(sheet.names[place])]
+    if dropped := [place + 1 for place in unnamed if sheet.rows[place].notna().any()]:
         notes.append(f"Left out, because they have no name: columns {listed(dropped)}.")
-    if repeats := count - len({row.tobytes() for row in X}):
-        notes.append(f"Rows with the same features as an earlier row were kept: {repeats:,}.")
-    return Dataset(
-        ids=np.array(ids),
-        X=X,
-        columns=_distinct([feature.name for feature in features]),
-        views=view_features,
-        labels=np.array(labels),
-        groups=np.array(groups),
-        notes=tuple(notes),
-    )
+    is_numbers = {
+        place: not is_text(sheet.names[place])
+        and (bool(numbers) or holds_numbers(sheet.rows[place]))
+        for place in others
+        if place not in unnamed
+    }
+    cells = _cells(sheet, is_numbers)
+    if cells.shape[1] and (repeats := len(ids) - len(pd.unique(_row_sums(cells)))):
+        notes.append(f"Rows with the same cells as an earlier row were kept: {repeats:,}.")
+    return Table(ids, id_at is None, labels, groups, cells, [*sheet.notes, *notes])
 
 
-def _place(sheet: Sheet, setting: str, name: str, optional: bool = False) -> int | None:
-    return sheet.find(name) if optional else sheet.require(name, f"Set {setting}= to one of them.")
-
-
-def _counts_up(values: np.ndarray) -> bool:
-    """In a table sorted by class, a running number gives the class away."""
-    return len(values) >= SHORTEST_COUNTER and bool((np.diff(values) == 1).all())
-
-
-def _one_row_per_id(sheet: Sheet, id_at: int) -> Sheet:
-    """Drop exact copies of a row; refuse an id that is empty or names two different rows."""
-    first_row: dict[str, int] = {}
-    copies = []
-    for row, name in enumerate(sheet.text(id_at)):
-        if not name:
-            raise sheet.error(row, id_at, "the id is empty. Give the row an id, or delete it.")
-        first = first_row.setdefault(name, row)
-        if first == row:
+def _cells(sheet: Sheet, is_numbers: dict[int, bool]) -> pd.DataFrame:
+    columns, problems = {}, []
+    for name, place in zip(distinct(sheet.names[n] for n in is_numbers), is_numbers, strict=True):
+        if not is_numbers[place]:
+            texts = [unguarded(text) or None for text in as_text(sheet.rows[place])]
+            columns[name] = pd.array(texts, dtype="str")
             continue
-        if any(column[first] != column[row] for column in sheet.columns):
-            raise sheet.error(
-                row,
-                id_at,
-                f'"{name}" is also the id on line {sheet.lines[first]}. Give each row its own '
-                "id, or rename the column and set group_column= to it.",
+        try:
+            columns[name] = read_numbers(sheet.rows[place], sheet.mark, sheet.separator)
+        except BadCell as bad:
+            problems.append((name, sheet.error(bad.args[0], place, bad.args[1])))
+    if problems:
+        names, errors = zip(*problems, strict=True)
+        more = f"\nSo do the columns {listed(names[5:], most=100)}." if names[5:] else ""
+        cure = "\nA column that you do not need can be left out with views=."
+        raise InputError(
+            "\n".join(map(str, errors[:5])) + more.replace("So do", "Mend also") + cure
+        )
+    return pd.DataFrame(columns, range(len(sheet.rows)), copy=False)
+
+
+def _has_known_label(sheet: Sheet, label_at: int | None, row: int) -> bool:
+    """A row of a class that other rows have too is an item, whatever it looks like."""
+    if label_at is None or as_text(sheet.rows[label_at].iloc[[row]])[0].lower() in MISSING:
+        return False
+    return (sheet.rows[label_at] == sheet.rows[label_at].iloc[row]).sum() > 1
+
+
+def _further_headers(sheet: Sheet, label_at: int | None) -> list[int]:
+    """The first rows, such as units or a survey's questions, if no cell is like those below."""
+    odd: list[list[bool]] = [[], [], []]
+    for _, column in sheet.rows.iloc[:200, :50].items():
+        cells = as_text(column)
+        below = [cell for cell in cells[3:] if cell.lower() not in MISSING]
+        numbers = bool(below) and all(map(is_number, below[:10]))
+        if numbers or 0 < 4 * len(set(below)) <= len(below):
+            for row, cell in enumerate(cells[:3]):
+                if cell.lower() not in MISSING:
+                    odd[row].append(
+                        not is_number(cell.lstrip("<>≤≥=~ ")) if numbers else cell not in below
+                    )
+    count = 0
+    while count < 3 and len(odd[count]) > 1 and all(odd[count]):
+        if _has_known_label(sheet, label_at, count):
+            break
+        count += 1
+    return list(sheet.rows.index[:count])
+
+
+def _remarks(sheet: Sheet, label_at: int | None) -> list[int]:
+    """Comment lines, and the remarks and totals under the table."""
+    rows, lines = sheet.rows, []
+    if sum(map(bool, sheet.names)) < 3:
+        return []
+    lone = rows[0][rows.iloc[:, 1:].isna().all(axis=1)]
+
+    lines = [line for line, cell in lone.items() if str(cell).startswith("# ")]
+    for row in range(len(rows) - 1, 0, -1):
+        cells, above = as_text(rows.iloc[row]), as_text(rows.iloc[row - 1])
+        place, first = next(((n, cell) for n, cell in enumerate(cells) if cell), (0, "0"))
+        rest = [cell for cell in cells[place + 1 :] if cell.lower() not in MISSING]
+        if _SUMMARY.fullmatch(first.lower()):
+            passed = all(map(is_number, rest)) and (rows[place] == first).sum() < 2
+        else:  # A lone phrase is a remark, unless the items' own names are phrases too.
+            alike = sum(map(bool, above)) > 1 and " " in above[place]
+            passed = not any(cells[place + 1 :]) and (
+                " " in first and not alike or not re.search(r"\w", first)
             )
-        copies.append(sheet.lines[row])
-    if not copies:
-        return sheet
-    return replace(
-        sheet,
-        columns=[tuple(column[row] for row in first_row.values()) for column in sheet.columns],
-        lines=[sheet.lines[row] for row in first_row.values()],
-        notes=[*sheet.notes, f"Left out as exact copies, id included: lines {listed(copies)}."],
-    )
+        if not passed or _has_known_label(sheet, label_at, row):
+            break
+        lines.append(rows.index[row])
+    return list(set(lines))
 
 
-def _groups(cells: list[str], ids: list[str]) -> list[str]:
-    """A row without a group stands alone."""
-    return [group or f"(only {name})" for group, name in zip(unify_labels(cells), ids, strict=True)]
-
-
-def _view_columns(
-    sheet: Sheet, columns: list[int], patterns: Sequence[str] | None
-) -> dict[str, set[int]]:
-    if not patterns:
-        return {"all": set(columns)}
-    names = {column: folded(sheet.names[column]) for column in columns}
-    views = {}
-    for pattern in patterns:
-        # Brackets may be meant literally, as in "width [cm]".
-        glob = folded(pattern)
-        views[pattern] = {
-            column
-            for column, name in names.items()
-            if fnmatchcase(name, glob) or fnmatchcase(name, glob.replace("[", "[[]"))
-        }
-        if not views[pattern]:
-            choice = listed([sheet.names[column] for column in columns])
-            raise InputError(
-                f'{sheet.path}: the view "{pattern}" matches none of the columns {choice}. '
-                "Correct views=; * stands for any text."
-            )
-    return views
-
-
-def _view_features(
-    sheet: Sheet, view_columns: dict[str, set[int]], features: list[Feature]
-) -> dict[str, list[int]]:
-    views = {}
-    for name, columns in view_columns.items():
-        views[name] = [place for place, one in enumerate(features) if one.column in columns]
-        if not views[name]:
-            raise InputError(
-                f'{sheet.path}: nothing to learn from in the view "{name}". Beside the id and '
-                "label it needs a named column of numbers or categories that vary; the columns "
-                f"found are {listed(sheet.names)}."
-            )
-    return views
-
-
-def _distinct(names: list[str]) -> list[str]:
-    seen: Counter[str] = Counter()
-    distinct = []
-    for name in names:
-        seen[name] += 1
-        distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return distinct
+def _copies(sheet: Sheet, id_at: int, ids: list[str]) -> pd.Index:
+    """The lines that repeat a row. Refuses an id that is empty or names two different rows."""
+    if "" in ids:
+        raise sheet.error(
+            ids.index(""), id_at, "the id is empty. Give the row an id, or delete it."
+        )
+    repeated = pd.Index(ids).duplicated()
+    first = dict(zip(reversed(ids), range(len(ids) - 1, -1, -1), strict=True))
+    for row in np.flatnonzero(repeated):
+        if as_text(sheet.rows.iloc[row]) != as_text(sheet.rows.iloc[first[ids[row]]]):
+            problem = f'"{ids[row]}" is also the id on line {sheet.rows.index[first[ids[row]]]}.'
+            cure = "Give each row its own id, or rename the column and set group_column= to it."
+            raise sheet.error(row, id_at, f"{problem} {cure}")
+    return sheet.rows.index[repeated]

@@ -1,0 +1,154 @@
+"""Reads the labels that someone typed into a sheet, or exported from another program."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import ROUND_DOWN, Context
+from pathlib import Path
+
+import pandas as pd
+
+from selflabel.io.numerals import PLAIN, as_text
+from selflabel.io.spelling import class_key, folded, listed, without_placeholders
+from selflabel.io.spreadsheets import unguarded
+from selflabel.io.table_files import Sheet, read_sheet
+
+_EXTRAS = ("given", "guess", "confidence", "row_checksum")
+_EXTENSION = re.compile(r"\.[a-z]\w{1,4}$")
+_SPREADSHEET_DIGITS = Context(prec=15, rounding=ROUND_DOWN, traps=[], Emax=999, Emin=-999)
+
+
+def read_label_file(
+    path: str | Path,
+    ids: Sequence[str],
+    id_column: str | None = None,
+    label_column: str = "label",
+    encoding: str | None = None,
+) -> tuple[pd.DataFrame, list[str]]:
+    """The filled-in rows, and notes for the user.
+
+    The columns are `line`, `id` (as `ids` spells it), `label`, and whichever of `given`, `guess`,
+    `confidence` and `row_checksum` the file has. Beside a checksum, an id is left as it is.
+    """
+    expected = [id_column or "id", label_column, "id", "label", *_EXTRAS]
+    sheet = read_sheet(Path(path), expected, lambda name: True, encoding)
+    cure = (
+        f"Name the columns of the ids (such as {listed(ids[:1])}) and of the labels with id_column= "
+        "and label_column=. If your spreadsheet shows both in one cell, fill in to_label.xlsx."
+    )
+    id_at, label_at = (
+        sheet.require(
+            own if sheet.find(own) is not None or sheet.find(usual) is None else usual, cure
+        )
+        for own, usual in ((id_column or "id", "id"), (label_column, "label"))
+    )
+    extras = {name: sheet.names.index(name) for name in _EXTRAS if name in sheet.names}
+    extras = {name: place for name, place in extras.items() if place not in (id_at, label_at)}
+    every_item = len(sheet.rows) == len(ids) and not extras
+    labels, notes = without_placeholders(sheet.text(label_at), every_item)
+    if sheet.find("label") not in (None, label_at):
+        notes.append(f'The labels are those under "{label_column}", not those under "label".')
+    finder = _IdFinder(sheet, id_at, ids)
+    unnamed = [as_text(sheet.rows[n]) for n in sheet.rows if n > label_at and not sheet.names[n]]
+
+    rows, found = [], []
+    first: dict[str, int] = {}
+    for row, (cell, label) in enumerate(zip(finder.typed, labels, strict=True)):
+        if label:
+            rows.append(row)
+            found.append(cell if "row_checksum" in extras else finder.match(row))
+            earlier = row if "row_checksum" in extras else first.setdefault(found[-1], row)
+            if earlier != row and class_key(labels[earlier]) != class_key(label):
+                problem = f'"{cell}" already has the label "{labels[earlier]}" on line'
+                raise sheet.error(row, id_at, f"{problem} {sheet.rows.index[earlier]}. Keep one.")
+        elif finder.holds_more(cell):
+            problem = f'"{cell}" holds an id and more. Put the label in the column "label".'
+            raise sheet.error(row, id_at, problem)
+        elif cell and (stray := [column[row] for column in unnamed if column[row]]):
+            problem = f'"{stray[0]}" is in a column without a name. Move it here if it is a label'
+            raise sheet.error(row, label_at, f"{problem}, or else name its column.")
+    columns = {"id": found, "label": [labels[row] for row in rows]}
+    for name, place in extras.items():
+        columns[name] = list(map(unguarded, as_text(sheet.rows[place].iloc[rows])))
+    frame = pd.DataFrame(columns, dtype="str")
+    frame.insert(0, "line", sheet.rows.index[rows].to_numpy(int))
+    notes = [*sheet.notes, *notes, *finder.notes[:1]]
+    return frame, [f"{sheet.path.name}: {note}" for note in notes]
+
+
+class _IdFinder:
+    """Finds the item that a cell means, after a spreadsheet, a typist or a program handled it."""
+
+    def __init__(self, sheet: Sheet, column: int, ids: Sequence[str]) -> None:
+        self.sheet, self.column, self.ids, self.notes = sheet, column, ids, list[str]()
+        self.typed, self.stored = sheet.text(column), sheet.rows[column].tolist()
+        self.alike, self.shortened = defaultdict(list), defaultdict[str, list[str]](list)
+        for name in map(str, ids):
+            self.alike[_loose(name)].append(name)
+        # One surviving 007 shows that no spreadsheet has turned this file's ids into numbers.
+        self.intact = not sheet.separator or any(
+            _loose(cell) != cell.replace(",", ".") and cell in self.alike.get(_loose(cell), ())
+            for cell in self.typed
+            if PLAIN.fullmatch(cell.replace(",", "."))
+        )
+
+    def match(self, row: int) -> str:
+        cell, stored = self.typed[row], self.stored[row]
+        if not self.sheet.separator and stored in self.alike.get(_loose(str(stored)), ()):
+            return stored  # Our workbooks hold no guards, so an apostrophe may be the id's own.
+        found = self.alike.get(_loose(cell)) or self._by_file_name(row)
+        if len(found) > 1 and (
+            self.intact and isinstance(stored, str) or not PLAIN.fullmatch(cell)
+        ):
+            found = [name for name in found if name.strip() == cell] or found
+        if len(found) == 1:
+            return found[0]
+        if not cell:
+            problem = "a label without an id. Fill in the id, or empty the label."
+        elif found:
+            problem = f'"{cell}" could be any of the ids {listed(found)}. Write the id in full; '
+            problem += "to_label.xlsx keeps ids as they are."
+        else:
+            problem = f'"{cell}" is not among the ids of the data ({listed(self.ids, most=2)}). '
+            problem += "Correct it or delete the row, or name another column with id_column=."
+        raise self.sheet.error(row, self.column, problem)
+
+    def _by_file_name(self, row: int) -> list[str]:
+        """The ids that the cell names with more folders in front, fewer, or no extension."""
+        if not self.shortened:
+            for name in map(str, self.ids):
+                for tail in _tails(name):
+                    for key in {_loose(tail), _loose(_EXTENSION.sub("", tail))}:
+                        self.shortened[key].append(name)
+        found: list[str] = []
+        for dropped, tail in enumerate(_tails(self.typed[row])):
+            fits = self.shortened.get(_loose(tail), [])
+            # Other folders in front, as in dogs/1.png for cats/1.png, mean another file.
+            found = found or [n for n in fits if not dropped or len(_tails(n)) == len(_tails(tail))]
+        if len(found) == 1 and (kind := _EXTENSION.search(name := _tails(found[0])[-1])):
+            # In an export that names the file elsewhere in the row, "id" may merely count the rows.
+            cells = map(folded, as_text(self.sheet.rows.iloc[row]))
+            if any(cell.endswith(kind[0]) and not cell.endswith(name) for cell in cells):
+                return []
+        self.notes += [f'Ids were matched by name, such as "{self.typed[row]}" to {listed(found)}.']
+        return found
+
+    def holds_more(self, cell: str) -> bool:
+        """As in `17;oak` or `17 oak`, where a label was typed after the wrong separator."""
+        starts = (cell[: gap.start()] for gap in re.finditer(r"[\s,;|]+", cell))
+        return (
+            any(_loose(start) in self.alike for start in starts) and _loose(cell) not in self.alike
+        )
+
+
+def _tails(name: str) -> list[str]:
+    parts = folded(name).replace("\\", "/").split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
+
+
+def _loose(name: str) -> str:
+    """What is left of an id in any letter case, and after a spreadsheet took it for a number."""
+    name = folded(name).replace("\\", "/")
+    if PLAIN.fullmatch(number := name.replace(",", ".")):
+        return f"{_SPREADSHEET_DIGITS.create_decimal(number).normalize():f}"
+    return name
