@@ -1,12 +1,31 @@
 """Palettes, and the replacement of each pixel by its nearest palette colour."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 
 import numpy as np
+
+from selflabel.seeds import rng_for
 
 SAMPLE_PIXELS = 50_000
 PIXELS_PER_BLOCK = 8192
 LUMA = np.array([299, 587, 114])
+
+
+def palettes_for(
+    pictures: Iterable[np.ndarray], count: int, kind: str, colours: int, seed: int
+) -> Iterator[np.ndarray]:
+    """The studies' palette for each of `count` RGB pictures, which are taken one at a time.
+
+    Call it as `palettes_for(map(read_picture, files), len(files), kind, colours, seed)`.
+    `kind` is "kmeans" or "uniform", for one palette in all, or "per_picture".
+    """
+    rng = rng_for(seed, "palette")
+    if kind == "per_picture":
+        return (kmeans_palette(sample_pixels([each], 1, rng), colours, rng) for each in pictures)
+    if kind == "uniform":
+        return repeat(uniform_palette(), count)
+    return repeat(kmeans_palette(sample_pixels(pictures, count, rng), colours, rng), count)
 
 
 def sample_pixels(
@@ -37,6 +56,19 @@ def uniform_palette() -> np.ndarray:
     """The centres of a grid of 4 reds, 4 greens and 2 blues."""
     four, two = [32, 96, 160, 224], [64, 192]
     return _by_lightness(np.array([(r, g, b) for r in four for g in four for b in two]))
+
+
+def fixed_palette(colours: int) -> np.ndarray:
+    """Labelling's palette, the same for any pictures: a spiral around the greys, dark to light.
+
+    Most of its colours are muted, as most pixels are. The golden angle spreads the hues evenly.
+    """
+    place = np.arange(colours)[:, None]
+    grey = (place + 0.5) / colours
+    hue = place * np.pi * (3 - 5**0.5) + np.arange(3) * 2 * np.pi / 3
+    saturation = (place * 2**0.5 % 1) ** 2
+    spiral = grey + saturation * np.minimum(grey, 1 - grey) * np.cos(hue)
+    return _by_lightness((255 * spiral).round())
 
 
 def quantize(picture: np.ndarray, palette: np.ndarray) -> np.ndarray:

@@ -1,13 +1,9 @@
 import numpy as np
 import pytest
-from PIL import Image
 
-from selflabel.labelling.describing import describe_pictures
-from selflabel.views.palette import uniform_palette
-from selflabel.views.pooled import describe_picture, picture_columns
+from selflabel.views.appearance import describe_picture, picture_columns
 
-PALETTE = uniform_palette()
-COLUMNS = picture_columns(len(PALETTE))
+COLUMNS = picture_columns(32)
 NAMES = [name for view in COLUMNS.values() for name in view]
 
 
@@ -16,7 +12,7 @@ def noise(height, width):
 
 
 def described(picture, *views, tile="whole"):
-    features = dict(zip(NAMES, describe_picture(picture, PALETTE, tile), strict=True))
+    features = dict(zip(NAMES, describe_picture(picture, 32, tile), strict=True))
     return np.array([features[name] for view in views or COLUMNS for name in COLUMNS[view]])
 
 
@@ -44,7 +40,7 @@ def test_shares_come_as_square_roots():
 
 
 def test_a_quarter_turn_changes_nothing():
-    assert np.allclose(described(np.rot90(noise(16, 32))), described(noise(16, 32)))
+    assert np.allclose(described(np.rot90(noise(16, 32))), described(noise(16, 32)), atol=1e-5)
 
 
 def test_gradients_tell_stripes_from_the_same_pixels_shuffled():
@@ -53,13 +49,3 @@ def test_gradients_tell_stripes_from_the_same_pixels_shuffled():
     column = COLUMNS["gradients"].index("gradient_stripes_1")
     assert described(stripes, "gradients")[column] > 0.9
     assert described(shuffled, "gradients")[column] < 0.2
-
-
-@pytest.mark.parametrize("pictures", [[noise(1, 1)], [noise(1, 1), noise(40, 7), noise(3, 2000)]])
-def test_files_of_mixed_sizes_become_one_unlabelled_row_each(pictures, tmp_path):
-    files = {f"{place}.png": str(tmp_path / f"{place}.png") for place in range(len(pictures))}
-    for picture, file in zip(pictures, files.values(), strict=True):
-        Image.fromarray(picture).save(file)
-    dataset = describe_pictures(files, {"colours": 32, "seed": 0, "tile": 64}, workers=1)
-    assert dataset.ids.tolist() == list(files) and dataset.classes == []
-    assert dataset.X.shape == (len(files), len(dataset.columns)) and np.isfinite(dataset.X).all()

@@ -1,0 +1,203 @@
+"""The vectors that pretrained models give to texts and pictures."""
+
+import json
+import warnings
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any, Self
+
+import numpy as np
+from joblib import Parallel, delayed
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from selflabel.errors import InputError
+from selflabel.io.models import DEFAULT_PICTURE_MODEL, DEFAULT_TEXT_MODEL, ModelFiles, first_line
+from selflabel.io.models import model_checksum as model_checksum
+
+MAX_PARTS = 8  # of a long picture
+MAX_TOKENS = 512  # in one part of a text, unless the model says less
+IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+POOLED_OUTPUTS = ("sentence_embedding", "image_embeds")
+POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "cls": lambda tokens: tokens[0],
+    "lasttoken": lambda tokens: tokens[-1],
+    "max": lambda tokens: tokens.max(axis=0),
+    "mean": lambda tokens: tokens.mean(axis=0),
+}
+
+
+def fetch_model(name: str, kind: str) -> str:
+    """Download, prepare and try a "picture" or "text" model once. Returns its pinned name."""
+    return name if name == "none" else _load(name, kind).files.pinned
+
+
+def rows_of(row: Callable[..., np.ndarray], items: Iterable, width: int, n_jobs: int) -> np.ndarray:
+    """Each item goes through one thread by itself, so that nothing else can change its row."""
+    with warnings.catch_warnings():  # Threads that read pictures could leave their filters behind.
+        rows = Parallel(n_jobs, "threading", return_as="generator")(map(delayed(row), items))
+        found = [each.astype(np.float32) for each in rows]
+    return np.array(found, np.float32).reshape(len(found), width)
+
+
+class _Model(TransformerMixin, BaseEstimator):
+    kind: str
+    name: str
+    n_jobs: int
+
+    def fit(self, X: Any = None, y: None = None) -> Self:
+        return self
+
+    def transform(self, X: Iterable) -> np.ndarray:
+        """Shape: (items, the model's width). Each row has length 1."""
+        if isinstance(X, str) or getattr(X, "ndim", 1) == 2:
+            raise InputError(f"Give a list or one column of {self.kind}s, one for each item.")
+        return rows_of(self.vectorizer(), X, len(self.get_feature_names_out()), self.n_jobs)
+
+    def vectorizer(self) -> Callable[[Any], np.ndarray]:
+        """The function from one item to its vector."""
+        return (
+            (lambda _: np.empty(0)) if self.name == "none" else _load(self.name, self.kind).vector
+        )
+
+    def get_feature_names_out(self, input_features: None = None) -> np.ndarray:
+        width = 0 if self.name == "none" else _load(self.name, self.kind).width
+        return np.array([f"pretrained_{place:03d}" for place in range(width)], dtype=object)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
+
+class TextModel(_Model):
+    """Texts to vectors. A long text is read in parts, and a missing one counts as empty."""
+
+    kind = "text"
+
+    def __init__(self, name: str = DEFAULT_TEXT_MODEL, n_jobs: int = 1) -> None:
+        self.name, self.n_jobs = name, n_jobs
+
+
+class PictureModel(_Model):
+    """RGB arrays to vectors. Nothing is cropped, and a long picture is seen in parts."""
+
+    kind = "picture"
+
+    def __init__(self, name: str = DEFAULT_PICTURE_MODEL, n_jobs: int = 1) -> None:
+        self.name, self.n_jobs = name, n_jobs
+
+
+class _Network:
+    """A model in memory."""
+
+    example: Any
+
+    def __init__(self, files: ModelFiles) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        self.files = files
+        self.session = onnxruntime.InferenceSession(files.graph, options, ["CPUExecutionProvider"])
+        self.inputs = self.session.get_inputs()
+        outputs = [output.name for output in self.session.get_outputs()]
+        self.output = next((name for name in outputs if name in POOLED_OUTPUTS), outputs[0])
+        self.prepare()
+        self.width = len(self.vector(self.example))
+
+    def prepare(self) -> None:
+        raise NotImplementedError
+
+    def parts(self, item: Any) -> Iterable[np.ndarray]:
+        """A vector for each part of the item. The parts are of one size."""
+        raise NotImplementedError
+
+    def run(self, inputs: dict[str, np.ndarray]) -> np.ndarray:
+        return self.session.run([self.output], inputs)[0][0].astype(np.float64)
+
+    def vector(self, item: Any) -> np.ndarray:
+        total = sum(self.parts(item), np.float64(0))
+        if not np.isfinite(total).all():
+            raise self.files.error("the model gives values that are not numbers")
+        return np.asarray(total / (np.sqrt(np.square(total).sum()) or 1))
+
+
+class _TextNetwork(_Network):
+    example = "a"
+
+    def prepare(self) -> None:
+        from tokenizers import Tokenizer
+
+        settings = self.files.settings
+        if not (description := settings("tokenizer")):
+            raise self.files.error("it has no tokenizer.json")
+        whole = description | {"truncation": None, "padding": None}
+        tokenizer: Any = Tokenizer.from_str(json.dumps(whole))
+        # Version 1 of tokenizers adds this step. conda-forge and transformers still have 0.23.
+        self.tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+        bare, marked = self.tokens("a"), self.tokenizer.encode("a").ids
+        start = marked.index(bare[0])
+        self.before, self.after = marked[:start], marked[start + len(bare) :]
+        longest = min(settings("tokenizer_config").get("model_max_length", MAX_TOKENS), MAX_TOKENS)
+        longest = settings("sentences").get("max_seq_length") or int(longest)
+        self.part_length = longest - len(self.before) - len(self.after)
+        pooling = settings("pooling")
+        modes = [key.split("_")[2] for key in pooling if "_mode_" in key and pooling[key]]
+        self.pool = POOLINGS[pooling.get("pooling_mode") or [*modes, "mean"][0]]
+
+    def tokens(self, text: str) -> list[int]:
+        valid = text.encode(errors="replace").decode()
+        return self.tokenizer.encode(valid, add_special_tokens=False).ids
+
+    def parts(self, item: Any) -> Iterable[np.ndarray]:
+        tokens = self.tokens(item if isinstance(item, str) else "")
+        for part in np.array_split(tokens, -(-len(tokens) // self.part_length) or 1):
+            # A model without start and end marks would get nothing at all for an empty text.
+            ids = np.array([[*self.before, *part, *self.after] or [0]], np.int64)
+            known = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+            output = self.run({each.name: known[each.name] for each in self.inputs})
+            yield self.pool(output) if output.ndim == 2 else output
+
+
+class _PictureNetwork(_Network):
+    example = np.zeros((1, 1, 3), np.uint8)
+
+    def prepare(self) -> None:
+        given = self.files.settings("preprocessor")
+        _, _, *sides = self.inputs[0].shape
+        fixed = all(isinstance(side, int) for side in sides)
+        self.height, self.breadth = sides if fixed else self.files.picture_shape()
+        self.resample = given.get("resample", 3)  # Pillow's number for bicubic
+        values = np.arange(256)[:, None].repeat(3, axis=1)
+        if given.get("do_rescale", True):
+            values = values * given.get("rescale_factor", 1 / 255)
+        if given.get("do_normalize", True):
+            mean, std = given.get("image_mean", IMAGENET_MEAN), given.get("image_std", IMAGENET_STD)
+            values = (values - mean) / std
+        self.values = values.T.astype(np.float32)  # what each byte of each channel becomes
+
+    def parts(self, item: np.ndarray) -> Iterable[np.ndarray]:
+        from PIL import Image
+
+        sides = item.shape[:2]
+        count = min(max(sides) // min(sides), MAX_PARTS)
+        for part in np.array_split(item, count, axis=int(np.argmax(sides))):
+            bands = Image.fromarray(part).resize((self.breadth, self.height), self.resample).split()
+            pixels = np.array([[*map(np.take, self.values, map(np.asarray, bands))]])
+            output = self.run({self.inputs[0].name: pixels})
+            # A transformer gives tokens, with the class token first. A convolution gives maps.
+            yield output[0] if output.ndim == 2 else output.reshape(len(output), -1).mean(axis=1)
+
+
+def _load(name: str, kind: str) -> _Network:
+    return _loaded(str(name), kind, model_checksum(str(name)))
+
+
+@lru_cache(maxsize=4)
+def _loaded(name: str, kind: str, checksum: str) -> _Network:
+    files = ModelFiles(name, kind)
+    try:
+        return {"picture": _PictureNetwork, "text": _TextNetwork}[kind](files)
+    except InputError:
+        raise
+    except Exception as error:  # ONNX Runtime's errors and tokenizers' share no narrower class.
+        problem = f"{files.graph} does not run as a {kind} model ({first_line(error)})"
+        raise files.error(problem) from error
