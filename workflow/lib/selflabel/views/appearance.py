@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 
 from selflabel.views.correlogram import CORRELOGRAM_COLUMNS, correlogram_features
-from selflabel.views.histogram import histogram_columns, histograms
-from selflabel.views.palette import LUMA, fixed_palette, quantize
+from selflabel.views.histogram import histogram_columns
+from selflabel.views.palette import LUMA, fixed_palette
 from selflabel.views.tiles import cut
 
 CHANNELS = ["l", "a", "b"]  # of CIELAB: lightness, green to red, blue to yellow
@@ -19,6 +19,7 @@ RADII = [1, 2]
 PATTERNS = 10  # an arc of 0 to 8 neighbours that are no darker, or anything else
 # A contrast that no eye sees, in CIELAB units. It keeps the features of a flat tile finite.
 FAINT = 0.1
+BLUR = 7  # how far a pixel's share in the histogram spreads, in the same units
 
 _SRGB = np.arange(256) / 255
 _LIGHT = np.where(_SRGB > 0.04045, ((_SRGB + 0.055) / 1.055) ** 2.4, _SRGB / 12.92).astype("f4")
@@ -59,14 +60,14 @@ def describe_picture(picture: np.ndarray, colours: int, tile: int | str) -> np.n
     fits = not isinstance(tile, str) and 1 < tile <= min(picture.shape[:2])
     bands = np.moveaxis(picture, 2, 0).astype(np.int32, order="C")
     tiles = np.array([cut(band, tile if fits else "whole") for band in bands])
-    quantized = _nearest_colours(colours).take(
-        tiles[0] >> 2 << 12 | tiles[1] >> 2 << 6 | tiles[2] >> 2
-    )
-    lab = cielab(tiles)
+    lab, cells = cielab(tiles), tiles[0] >> 3 << 10 | tiles[1] >> 3 << 5 | tiles[2] >> 3
+    greys = np.minimum(lab[0] * (colours / 100), colours - 1).astype(np.uint8)
+    counts = np.bincount(cells.ravel())
+    used = np.flatnonzero(counts)
     return np.concatenate(
         [
-            correlogram_features(quantized, colours).mean(axis=0),
-            np.sqrt(histograms(quantized, colours).mean(axis=0)),
+            correlogram_features(greys, colours).mean(axis=0),
+            np.sqrt(np.average(_palette_shares(colours)[used], axis=0, weights=counts[used])),
             _moments(lab.reshape(*lab.shape[:2], -1)).mean(axis=1),
             _gradients(lab).mean(axis=1),
             np.sqrt(pattern_shares(sum(map(np.multiply, bands, LUMA.tolist())))),
@@ -92,9 +93,19 @@ def pattern_shares(grey: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _nearest_colours(colours: int) -> np.ndarray:
-    """The place in the palette of each colour of six bits a channel."""
-    return quantize(np.indices((64, 64, 64)).reshape(3, -1).T * 4 + 2, fixed_palette(colours))
+def _palette_shares(colours: int) -> np.ndarray:
+    """How each colour of five bits a channel is shared among the palette's.
+
+    A fixed palette has few colours near any one folder's. Shares keep the small differences, and
+    so does the logarithm, which moves the muted colours of most pixels further apart.
+    """
+    cells = np.indices((32, 32, 32)).reshape(3, -1) * 8 + 4
+    lab = cielab(np.hstack([fixed_palette(colours).T, cells]))
+    chroma = np.hypot(lab[1], lab[2]) + FAINT
+    lab[1:] *= 25 * np.log1p(chroma / 10) / chroma
+    distances = sum(np.square(each[colours:, None] - each[:colours]) for each in lab)
+    weights = np.exp((distances.min(axis=1, keepdims=True) - distances) / (2 * BLUR**2))
+    return weights / weights.sum(axis=1, keepdims=True)
 
 
 def _moments(pixels: np.ndarray) -> np.ndarray:

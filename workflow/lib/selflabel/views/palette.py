@@ -59,16 +59,13 @@ def uniform_palette() -> np.ndarray:
 
 
 def fixed_palette(colours: int) -> np.ndarray:
-    """Labelling's palette, the same for any pictures: a spiral around the greys, dark to light.
-
-    Most of its colours are muted, as most pixels are. The golden angle spreads the hues evenly.
-    """
+    """Labelling's palette, the same for any pictures: a spiral around the greys, dark to light."""
     place = np.arange(colours)[:, None]
-    grey = (place + 0.5) / colours
+    grey, saturation = (place + 0.5) / colours, place * 2**0.5 % 1
+    # The golden angle spreads the hues evenly.
     hue = place * np.pi * (3 - 5**0.5) + np.arange(3) * 2 * np.pi / 3
-    saturation = (place * 2**0.5 % 1) ** 2
     spiral = grey + saturation * np.minimum(grey, 1 - grey) * np.cos(hue)
-    return _by_lightness((255 * spiral).round())
+    return (255 * spiral).round().astype(np.uint8)
 
 
 def quantize(picture: np.ndarray, palette: np.ndarray) -> np.ndarray:
