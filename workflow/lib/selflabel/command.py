@@ -15,5 +15,4 @@ def main() -> None:
         for word in sys.argv[1:]
     ]
     snakemake = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
-    # Jobs in a conda env would otherwise leave their bytecode in the installation.
-    os.execve(sys.executable, snakemake + arguments, os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})
+    os.execv(sys.executable, snakemake + arguments)
