@@ -27,7 +27,7 @@ encoding: null # of a text file that is neither UTF-8 nor marked UTF-16, such as
 # suggest, annotate, label and predict
 folder_labels: null # whether subfolder and file names are classes; by default where that is plain
 picture_model: facebook/dinov2-small # a name on huggingface.co, a folder, or none
-text_model: Xenova/all-MiniLM-L6-v2 # likewise
+text_model: sentence-transformers/all-MiniLM-L6-v2 # likewise
 model: null # for predict: a model.npz that label wrote
 find: null # a class to hunt: suggest offers its likeliest items
 port: null # of the labelling page, on 127.0.0.1; by default a free one

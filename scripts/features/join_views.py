@@ -15,4 +15,6 @@ with logged(snakemake.log[0]):
         "histogram": histogram_columns(listing["colours"]),
     }
     X = np.hstack([np.load(snakemake.input[view]) for view in columns])
-    Dataset.unlabelled(ids, X, columns, pictures).save(snakemake.output[0])
+    names = [name for view in columns.values() for name in view]
+    views = {view: [names.index(name) for name in own] for view, own in columns.items()}
+    Dataset.unlabelled(ids, X, names, views, pictures).save(snakemake.output[0])

@@ -2,23 +2,22 @@ from pathlib import Path
 
 from selflabel.dataset import Dataset
 from selflabel.io.spreadsheets import write_csv
-from selflabel.io.workbooks import write_xlsx
-from selflabel.jobs import logged, tell
-from selflabel.labelling.edits import remember
-from selflabel.labelling.predicting import label_all
-from selflabel.storage import save_json
+from selflabel.io.versions import record_outputs
+from selflabel.jobs import logged
+from selflabel.labelling.findings import tally
+from selflabel.labelling.items import Items, results_folder
+from selflabel.labelling.labels import Labels
+from selflabel.labelling.model import answer, load_model
+from selflabel.labelling.sheets import write_labels
+from selflabel.storage import save_state
 
 with logged(snakemake.log[0]):
-    dataset = Dataset.load(snakemake.input[0])
-    tell(
-        f"Learning from {(dataset.labels != '').sum():,} labels among {len(dataset.ids):,} items …"
-    )
-    labels, explanation = label_all(dataset, snakemake.params.method, snakemake.params.settings)
-    tell(explanation)
-    write_csv(labels, snakemake.output.csv)
-    write_xlsx(labels, snakemake.output.xlsx)
-    for file in map(Path, [snakemake.output.csv, snakemake.output.xlsx]):
-        remember(file, file.parent)
-    save_json(
-        {"explanation": explanation, "labels": labels.to_dict("list")}, snakemake.output.result
-    )
+    model, known = load_model(snakemake.input.model), Labels.load(snakemake.input.labels).known
+    answers, probabilities = answer(model, Dataset.load(snakemake.input.dataset), known)
+    write_csv(probabilities, snakemake.output.probabilities)
+    save_state({name: answers[name].to_numpy() for name in answers}, snakemake.output.answers)
+    folder = results_folder(snakemake.output.answers)
+    files = write_labels(Items.load(snakemake.input), answers, folder)
+    record_outputs(files, folder / "work/versions/answers.json", snakemake.params.version)
+    summary = [*tally(answers), f"The labels are in {files[0]} and {files[1]}."]
+    Path(snakemake.output.summary).write_text("\n".join(summary), encoding="utf-8")

@@ -1,5 +1,6 @@
 import re
 import sys
+import time
 from pathlib import Path
 
 # A checkout runs its own library, even if another selflabel is installed.
@@ -7,23 +8,23 @@ library = Path(str(workflow.current_basedir)).resolve().parent / "lib"
 if library.is_dir():
     sys.path.insert(0, str(library))
 
+from selflabel.io.folder import BUILT_IN
+from selflabel.io.versions import output_version
 from selflabel.planning import targets
-from selflabel.planning.checks import usable_label_counts
-from selflabel.planning.fingerprint import fingerprint, installed
-from selflabel.planning.ownership import checked_identity
-from selflabel.planning.plan import Plan, untracked, versions
+from selflabel.planning.fingerprint import fingerprint, installed, versions
+from selflabel.planning.plan import Plan, without_traceback
 from selflabel.planning.studies import BAGS
-from selflabel.planning.source import TABLE_SETTINGS, digest
 
-plan = Plan(config)
+plan = Plan(config, checkpoints)
 settings, studies = plan.settings, plan.studies
 in_conda = "CONDA" in {method.name for method in workflow.deployment_settings.deployment_method}
 
 
 wildcard_constraints:
-    name="|".join(map(re.escape, plan.names)),
+    name="|".join(map(re.escape, plan.sources)),
     palette=r"[a-z_]+-\d+",
     sweep=r"[\w-]+",
+    kind="picture|text",
 
 
 def code(script, *files):
@@ -38,20 +39,75 @@ def title(wildcards):
     return plan[wildcards.name].title
 
 
-def content(wildcards):
-    """Changes with the user's files, even if a new one carries an old date."""
-    return digest(plan[wildcards.name].checksums)
+def users_files(what):
+    """Their dates are ignored: the param `version` follows their content."""
+
+    def files(wildcards):
+        with without_traceback():
+            return [local(ancient(file)) for file in plan[wildcards.name].inputs(what)]
+
+    return files
+
+
+def item_files():
+    """What `Items.load` reads."""
+    return {"about": "results/{name}/work/items.json", "content": "results/{name}/work/items.npz"}
+
+
+def table_outputs():
+    """A table's features, without the pretrained ones."""
+    return {"table": "results/{name}/work/table.npz"} if plan.source.is_table else {}
+
+
+def built_in_data(wildcards):
+    made_by = {"vistex": rules.download_vistex, "sample_tiles": rules.cut_sample}
+    maker = made_by.get(plan[wildcards.name].data)
+    return [local(ancient(str(maker.output[0])))] if maker else []
+
+
+def plain_table(wildcards):
+    return {"table": f"results/{wildcards.name}/work/table.npz"} if plan.source.is_table else {}
+
+
+def describing_shards(wildcards):
+    count = plan.describing_shards(wildcards.name)
+    return [
+        f"results/{wildcards.name}/work/described/{n}-of-{count}.npy" for n in range(1, count + 1)
+    ]
+
+
+def model_file(wildcards):
+    if settings.model:
+        return local(ancient(str(Path(settings.model).expanduser())))
+    return f"results/{wildcards.name}/model.npz"
 
 
 def claimed(wildcards):
-    """What every rule that reads the user's files waits for."""
-    download = [ancient(str(targets.VISTEX_TERMS))] * (plan[wildcards.name].data == "vistex")
-    return [RECORDS_SINCE, ancient(f"results/{wildcards.name}/source.json"), *download]
+    return [RECORDS_SINCE]
 
 
-pictures = untracked(lambda w: {} if plan[w.name].is_table else plan[w.name].pictures)
-input_checksums = untracked(lambda w: plan.inputs(w.name))
-package_versions = untracked(lambda w: versions(in_conda))
+def described(wildcards):
+    return {"dataset": plan.described(wildcards.name)["dataset"]}
+
+
+def usable_label_counts(source):
+    return targets.usable_label_counts(plan, source)
+
+
+def content(wildcards):
+    return ""
+
+
+def input_checksums(wildcards):
+    return plan.found(wildcards.name, "inputs")
+
+
+def package_versions(wildcards):
+    return versions(in_conda)
+
+
+# Long jobs wait until the labels are found to be in order, but new labels do not rerun them.
+LABELS_READ = ancient("results/{name}/work/counts.json")
 
 
 def figure_files(stem, caption, category):

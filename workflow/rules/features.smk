@@ -1,7 +1,8 @@
 rule palette:
     """The colours to which pictures are reduced."""
     input:
-        claimed,
+        LABELS_READ,
+        pictures=rules.read_items.output.content,
     output:
         "results/{name}/work/{palette}/palettes.npys",
     log:
@@ -10,8 +11,6 @@ rule palette:
         "../../envs/pictures.yaml"
     params:
         code=code("palette"),
-        content=content,
-        pictures=pictures,
         seed=settings.seed,
     script:
         "../../scripts/features/palette.py"
@@ -20,6 +19,7 @@ rule palette:
 rule quantize:
     """Each pixel as its nearest palette colour."""
     input:
+        pictures=rules.read_items.output.content,
         palettes=rules.palette.output[0],
     output:
         "results/{name}/work/{palette}/quantized.npys",
@@ -29,8 +29,6 @@ rule quantize:
         "../../envs/pictures.yaml"
     params:
         code=code("quantize"),
-        content=content,
-        pictures=pictures,
     script:
         "../../scripts/features/quantize.py"
 
@@ -38,7 +36,8 @@ rule quantize:
 rule cut_tiles:
     """Square tiles, each with its picture and position."""
     input:
-        pictures=rules.quantize.output[0],
+        pictures=rules.read_items.output.content,
+        quantized=rules.quantize.output[0],
         palettes=rules.palette.output[0],
     output:
         tiles="results/{name}/work/{palette}/tiles.npys",
@@ -50,8 +49,6 @@ rule cut_tiles:
     params:
         code=code("cut_tiles"),
         tile=lambda w: plan[w.name].tile,
-        content=content,
-        pictures=pictures,
     script:
         "../../scripts/features/cut_tiles.py"
 

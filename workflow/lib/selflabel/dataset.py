@@ -1,11 +1,12 @@
 """The one shape that pictures and tables both take."""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+
+from selflabel.storage import load_state, save_state
 
 
 @dataclass(frozen=True)
@@ -13,12 +14,11 @@ class Dataset:
     """Items in rows. `ids`, `labels` and `groups` are arrays of text."""
 
     ids: np.ndarray
-    X: np.ndarray  # float64, finite
+    X: np.ndarray  # finite
     columns: list[str]
     views: dict[str, list[int]]  # each view's column numbers
     labels: np.ndarray  # "" where there is none
     groups: np.ndarray  # rows that belong together: a tile's picture, a row's group, else the id
-    notes: tuple[str, ...] = ()  # what was done to the input, in sentences for the user
 
     @property
     def classes(self) -> list[str]:
@@ -32,25 +32,29 @@ class Dataset:
 
     @classmethod
     def unlabelled(
-        cls, ids: list[str], X: np.ndarray, columns: Mapping[str, list[str]], groups: list[str]
+        cls,
+        ids: Sequence[str],
+        X: np.ndarray,
+        columns: Sequence[str],
+        views: dict[str, list[int]],
+        groups: Sequence[str] | None = None,
     ) -> "Dataset":
-        """`columns` has the names of each view's columns, in the order of X."""
-        names = [name for view in columns.values() for name in view]
-        views = {view: [names.index(name) for name in own] for view, own in columns.items()}
-        return cls(np.array(ids), X, names, views, np.full(len(ids), ""), np.array(groups))
+        no_labels = _texts([""] * len(ids))
+        return cls(_texts(ids), X, list(columns), views, no_labels, _texts(groups or ids))
 
-    def with_labels(self, labels: Mapping[str, str], by_group: bool) -> "Dataset":
+    def with_labels(self, labels: Mapping[str, str], by_group: bool = False) -> "Dataset":
         keys = (self.groups if by_group else self.ids).tolist()
-        return replace(self, labels=np.array([labels.get(key, "") for key in keys]))
+        return replace(self, labels=_texts([labels.get(key, "") for key in keys]))
 
     def save(self, path: str | Path) -> None:
-        about = json.dumps({"columns": self.columns, "views": self.views, "notes": self.notes})
-        text = {key: np.asarray(getattr(self, key), str) for key in ("ids", "labels", "groups")}
-        np.savez(path, allow_pickle=False, X=self.X, about=about, **text)
+        save_state(vars(self), path)
 
     @classmethod
     def load(cls, path: str | Path) -> "Dataset":
-        with np.load(path) as stored:
-            about = json.loads(stored["about"].item())
-            about["notes"] = tuple(about["notes"])
-            return cls(**{key: stored[key] for key in ("ids", "X", "labels", "groups")}, **about)
+        state = load_state(path)
+        return cls(**state | {key: _texts(state[key]) for key in ("ids", "labels", "groups")})
+
+
+def _texts(values: Sequence[str]) -> np.ndarray:
+    """As objects, since NumPy would give every text the room of the longest."""
+    return np.array(values, dtype=object)

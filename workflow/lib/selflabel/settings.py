@@ -36,6 +36,8 @@ def _as_words(value: Any) -> Any:
 
 
 def _as_typed(value: Any) -> Any:
+    if isinstance(value, list | Mapping):
+        raise ValueError("it takes one name, not several")
     if not isinstance(value, str | None):
         raise ValueError(
             "it was not read as text, which may have changed it. Write a path as ./2024_01, "
@@ -194,7 +196,7 @@ class SelftrainingVariant(Selftraining):
 
 class Settings(Section):
     data: Text | None = None
-    name: Text | None = None
+    name: Annotated[Text, Field(max_length=60)] | None = None
     tile: Annotated[int, Field(ge=2)] | Literal["whole"] | None = None
     palette: Palette = "kmeans"
     colours: Colours = 32
@@ -210,7 +212,7 @@ class Settings(Section):
     encoding: Column | None = None
     folder_labels: bool | None = None
     picture_model: Text = "facebook/dinov2-small"
-    text_model: Text = "Xenova/all-MiniLM-L6-v2"
+    text_model: Text = "sentence-transformers/all-MiniLM-L6-v2"
     model: Text | None = None
     find: Column | None = None
     port: int | None = Field(default=None, ge=1, le=65535)

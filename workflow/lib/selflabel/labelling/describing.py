@@ -1,39 +1,77 @@
-"""A folder of pictures as a data set with one row a picture."""
+"""Items to numbers, in shards. Every vector is cached by the content of its item."""
 
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
-from joblib import Parallel, delayed
-from threadpoolctl import threadpool_limits
 
-from selflabel.dataset import Dataset
-from selflabel.io.pictures import read_picture
-from selflabel.progress import progress
-from selflabel.seeds import rng_for
-from selflabel.views.palettes_of_files import palettes_for
-from selflabel.views.pooled import describe_picture, picture_columns
+from selflabel.io.versions import whole_or_not_at_all
+from selflabel.labelling.items import Items
+from selflabel.views.pictures import PictureViews
+from selflabel.views.pretrained import TextModel
+from selflabel.views.tables import TableViews
 
-LONGEST_SIDE = 512  # larger photographs are shrunk: their detail costs time and tells little
-PALETTE_PICTURES = 500
-PICTURES_PER_WORKER = 200  # fewer are described before another process has started
+PICTURES_PER_PART, TEXTS_PER_PART = 100, 2000  # the most work that a killed job loses
 
 
-def describe_pictures(
-    pictures: Mapping[str, str], settings: Mapping[str, Any], workers: int
-) -> Dataset:
-    files, seed = list(pictures.values()), settings["seed"]
-    sample = rng_for(seed, "palette pictures").permutation(files)[:PALETTE_PICTURES].tolist()
-    # One thread each, so that the numbers do not depend on how many cores there are.
-    with threadpool_limits(1):
-        palette = next(palettes_for(sample, "kmeans", settings["colours"], seed, LONGEST_SIDE))
-        workers = min(workers, len(files) // PICTURES_PER_WORKER + 1)
-        rows = Parallel(workers, return_as="generator", inner_max_num_threads=1, backend="loky")(
-            delayed(_describe)(file, palette, settings["tile"]) for file in files
+def views_from(views: Mapping[str, Any]) -> Any:
+    """The fitted transformer, with its pretrained model."""
+    if views["is_table"]:
+        return TableViews.from_state(views["state"] | {"text_model": views["pretrained"]})
+    return PictureViews.from_state(views["state"] | {"picture_model": views["pretrained"]})
+
+
+def describe_shard(items: Items, views: Mapping[str, Any], shard: slice, cache: Path) -> np.ndarray:
+    """All views of the shard's pictures, or the pretrained vectors of its texts, side by side."""
+    if listing := items.listing:
+        ids, pictures = items.ids[shard], views_from(views)
+        return cached(
+            [listing.checksums[item] for item in ids],
+            lambda places: pictures.transform(list(listing.files([ids[p] for p in places]))),
+            cache,
+            PICTURES_PER_PART,
         )
-        X = np.array(list(progress(rows, "Describing pictures", len(files))))
-    return Dataset.unlabelled(list(pictures), X, picture_columns(len(palette)), list(pictures))
+    assert items.table
+    cells = items.table.cells[list(items.text_columns)].iloc[shard]
+    texts = cells.fillna("").astype(str).to_numpy().ravel().tolist()
+    model = TextModel(views["pretrained"])
+    vectors = cached(
+        [hashlib.sha256(text.encode()).hexdigest() for text in texts],
+        lambda places: model.transform([texts[place] for place in places]),
+        cache,
+        TEXTS_PER_PART,
+    )
+    return vectors.reshape(len(cells), -1)
 
 
-def _describe(file: str, palette: np.ndarray, tile: int | str) -> np.ndarray:
-    return describe_picture(read_picture(file, LONGEST_SIDE), palette, tile)
+def cached(
+    keys: Sequence[str], describe: Callable[[list[int]], np.ndarray], cache: Path, part_size: int
+) -> np.ndarray:
+    """A row for each key. `describe` gets the places of the keys that no earlier job has seen."""
+    places, rows = {key.encode(): place for place, key in enumerate(keys)}, {}
+    for part in cache.glob("[!.]*.npz"):
+        with np.load(part) as stored:
+            found = {key: row for row, key in enumerate(stored["keys"].tolist()) if key in places}
+            if found:
+                rows |= dict(zip(found, stored["X"][list(found.values())], strict=True))
+    missing = [key for key in places if key not in rows]
+    for start in range(0, len(missing), part_size):
+        batch = missing[start : start + part_size]
+        X = describe([places[key] for key in batch])
+        with whole_or_not_at_all(cache / f"{uuid4().hex}.npz") as draft:
+            np.savez(draft, keys=batch, X=X)
+        rows |= dict(zip(batch, X, strict=True))
+    print(f"Described {len(missing)} items, and found {len(places) - len(missing)} in the cache.")
+    return np.array([rows[key.encode()] for key in keys])
+
+
+def join_shards(files: Sequence[str], count: int) -> np.ndarray:
+    """Shard i of n holds every n-th item from the i-th on, so that new items spread over all."""
+    first = np.load(files[0], mmap_mode="r")
+    X = np.empty((count, first.shape[1]), first.dtype)
+    for place, file in enumerate(files):
+        X[place :: len(files)] = np.load(file)
+    return X

@@ -1,0 +1,23 @@
+from pathlib import Path
+from types import SimpleNamespace
+
+from selflabel.labelling.page.server import serve
+
+from selflabel.dataset import Dataset
+from selflabel.errors import InputError
+from selflabel.jobs import logged
+from selflabel.labelling.gathering import save_labels
+from selflabel.labelling.items import Items
+from selflabel.labelling.labels import Labels
+
+with logged(snakemake.log[0]):
+    params, items = snakemake.params, Items.load(snakemake.input)
+    dataset, from_files = (
+        Dataset.load(snakemake.input.dataset),
+        Labels.load(snakemake.input.from_files),
+    )
+    if not serve(items, dataset, from_files, Path(params.annotations), params.settings):
+        raise InputError(f"The page was closed. Your answers are kept in {params.annotations}.")
+    work = Path(snakemake.output[0]).parent
+    files = SimpleNamespace(labels=work / "given.json", counts=work / "counts.json")
+    save_labels(items, from_files, params.annotations, params.tile, files)

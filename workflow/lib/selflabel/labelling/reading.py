@@ -1,0 +1,69 @@
+"""The one reading of the user's table or folder. What it finds, later jobs get from work/."""
+
+from pathlib import Path
+from typing import Any
+
+from selflabel.errors import InputError
+from selflabel.io.folder import Listing
+from selflabel.io.pictures import deep_levels, picture_size
+from selflabel.storage import save_state
+
+PICTURE_VIEWS = ["correlogram", "histogram"]  # of the studies
+
+
+def read_pictures(
+    data: str, files: dict[str, str], checksums: dict[str, str], views: dict[str, Any], output: Any
+) -> dict[str, Any]:
+    """`views` are a model's, or empty. Returns what planning needs to know."""
+    sizes = [list(picture_size(file)) for file in files.values()]
+    levels = views.get("state", {}).get("levels") or deep_levels(list(files.values()))
+    listing = Listing(data, {name: checksums[name] for name in files}, sizes, levels)
+    save_state(vars(listing), output.content)
+    state = views.get("state", {}) | {"levels": levels}
+    save_state({"is_table": False, "pretrained": "none"} | views | {"state": state}, output.views)
+    notes = (
+        [f"In pictures of more than 8 bits, {levels[0]:g} is black and {levels[1]:g} is white."]
+        if levels
+        else []
+    )
+    return {"count": len(files), "views": PICTURE_VIEWS, "text_columns": [], "notes": notes}
+
+
+def read_rows(
+    path: str, settings: dict[str, Any], views: dict[str, Any], output: Any
+) -> dict[str, Any]:
+    """Likewise for a table, which also gets all its features but the pretrained ones."""
+    # Not at the top: the studies on pictures start faster without pandas and scikit-learn.
+    from selflabel.dataset import Dataset
+    from selflabel.io.tables import read_table
+    from selflabel.views.tables import TableViews
+
+    try:
+        if views:
+            fitted = TableViews.from_state(views["state"] | {"text_model": "none"})
+            table = read_table(path, **settings, number_columns=fitted.number_columns_)
+        else:
+            table = read_table(path, **settings)
+            fitted = TableViews(settings["views"], settings["text_columns"], "none").fit(
+                table.cells
+            )
+        X = fitted.transform(table.cells)
+    except InputError as error:
+        named = str(error).startswith((path, Path(path).name))
+        raise InputError(str(error) if named else f"{path}: {error}") from None
+    table.save(output.content)
+    names = list(fitted.get_feature_names_out())
+    Dataset.unlabelled(table.ids, X, names, fitted.views_, table.groups).save(output.table)
+    save_state(
+        views or {"is_table": True, "pretrained": "none", "state": fitted.state()}, output.views
+    )
+    texts = list(fitted.text_columns_)
+    return {
+        "count": len(table.ids),
+        "views": list(fitted.views_),
+        "text_columns": texts,
+        "characters": int(
+            sum(table.cells[name].dropna().astype(str).str.len().sum() for name in texts)
+        ),
+        "notes": [*table.notes, *([] if views else fitted.notes_)],
+    }
