@@ -1,9 +1,14 @@
+import io
+import struct
+import zlib
+
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image, ImageCms
 
 from selflabel.errors import InputError
-from selflabel.io.pictures import picture_size, read_picture
+from selflabel.io.pictures import deep_levels, picture_size, read_picture
 
 RGB = np.random.default_rng(0).integers(0, 256, (6, 10, 3), dtype=np.uint8)
 GREY = RGB[..., 0]
@@ -109,3 +114,115 @@ def test_too_many_pixels_are_refused_from_the_header(tmp_path, side):
     (tmp_path / "a.ppm").write_text(f"P6 {side} {side} 255 ")
     with pytest.raises(InputError, match="more than 120,000,000 pixels"):
         picture_size(tmp_path / "a.ppm")
+
+
+RAMP = np.tile(np.linspace(0, 1, 52), (7, 1))
+COLOURS = np.dstack([RAMP, RAMP[:, ::-1], RAMP**2])
+TEN_BITS = (COLOURS * 1023).round().astype(np.uint16)
+
+
+def tiff(path, values, **options):
+    tifffile.imwrite(path, values, **options)
+    return path
+
+
+def shows(path, expected):
+    assert picture_size(path) == expected.shape[:2]
+    picture = read_picture(path, levels=deep_levels([path]))
+    return np.allclose(picture, np.atleast_3d(expected) * 255, atol=1)
+
+
+@pytest.mark.parametrize("compression", [None, "zlib"])
+@pytest.mark.parametrize(
+    ("values", "options", "expected"),
+    [
+        (TEN_BITS, {"photometric": "rgb", "byteorder": ">"}, COLOURS),
+        (TEN_BITS.transpose(2, 0, 1), {"photometric": "rgb", "planarconfig": "separate"}, COLOURS),
+        (TEN_BITS, {"photometric": "minisblack", "planarconfig": "contig"}, COLOURS),
+        (np.uint8(COLOURS * 255), {"photometric": "minisblack", "planarconfig": "contig"}, COLOURS),
+        (np.float32(COLOURS), {"photometric": "rgb"}, COLOURS),
+        (RAMP / 1024, {}, RAMP),
+        (np.uint16(65535 - RAMP * 65535), {"photometric": "miniswhite"}, RAMP),
+        (np.uint8(255 - RAMP * 255), {"photometric": "miniswhite"}, RAMP),
+        (np.rot90(TEN_BITS), {"extratags": [(274, "H", 1, 6)]}, COLOURS),
+        (np.dstack([TEN_BITS, TEN_BITS[..., 0] * 0]), {"extrasamples": [2]}, RAMP * 0 + 1),
+    ],
+)
+def test_odd_tiffs(tmp_path, values, options, expected, compression):
+    assert shows(tiff(tmp_path / "a.tif", values, compression=compression, **options), expected)
+
+
+@pytest.mark.parametrize("values", [TEN_BITS[..., 0], np.float32(RAMP)])
+def test_deep_tiffs_in_lzw(tmp_path, values):
+    assert shows(saved(tmp_path / "a.tif", values, compression="tiff_lzw"), RAMP)
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_sixteen_bit_colours_in_a_coding_that_is_left_to_pillow(tmp_path, order):
+    # PackBits, with each byte as a run of one.
+    strip = b"".join(bytes([0, byte]) for byte in TEN_BITS.astype(f"{order}u2").tobytes())
+    layout = {"shape": TEN_BITS.shape, "dtype": "u2", "byteorder": order, "photometric": "rgb"}
+    path = tiff(tmp_path / "a.tif", iter([strip]), compression="zlib", **layout)
+    with tifffile.TiffFile(path, mode="r+") as file:
+        file.pages.first.tags["Compression"].overwrite(tifffile.COMPRESSION.PACKBITS)
+    assert shows(path, COLOURS)
+
+
+def test_a_sixteen_bit_colour_png_keeps_its_low_bits(tmp_path):
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    header = b"IHDR" + struct.pack(">2I5B", 52, 7, 16, 2, 0, 0, 0)
+    rows = zlib.compress(b"".join(b"\0" + row.astype(">u2").tobytes() for row in TEN_BITS))
+    chunks = b"".join(map(chunk, [header, b"IDAT" + rows, b"IEND"]))
+    (tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + chunks)
+    assert shows(tmp_path / "a.png", COLOURS)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "levels"),
+    [
+        (0, 0.9, (0, 1)),
+        (3, 250, (0, 255)),
+        (100, 2500, (0, 4095)),
+        (-3, 1000, (0, 1023)),
+        (-1000, 900, (-1024, 1023)),
+        (29_000, 30_500, (28_928, 30_975)),
+        (0, 0, (0, 1)),
+    ],
+)
+def test_levels_follow_the_used_range_and_not_a_stray_pixel(tmp_path, low, high, levels):
+    values = np.float32(low + RAMP * (high - low))
+    values[3, 20:25] = 1e9, -1e9, np.nan, np.inf, -3.4e38
+    assert deep_levels([tiff(tmp_path / "a.tif", values)]) == levels
+
+
+def test_one_value_is_one_grey_in_the_whole_folder(tmp_path):
+    paths = [tiff(tmp_path / f"{top}.tif", np.float32(RAMP * top)) for top in (204, 1020)]
+    plain = saved(tmp_path / "a.png", RGB)
+    levels = deep_levels([*paths, plain])
+    dim, bright = (read_picture(path, levels=levels) for path in paths)
+    assert dim[0, 50, 0] == bright[0, 10, 0] == 50  # Both hold 200 there, of 1023.
+    assert np.array_equal(read_picture(plain, levels=levels), RGB)
+    assert deep_levels([plain]) is None
+
+
+def test_fractions_beside_whole_numbers_are_refused_and_not_shown_black(tmp_path):
+    paths = [tiff(tmp_path / "a.tif", RAMP), tiff(tmp_path / "b.tif", TEN_BITS)]
+    with pytest.raises(InputError, match="a.tif has values up to 1 and .*b.tif has whole numbers"):
+        deep_levels(paths)
+
+
+@pytest.mark.parametrize("compression", [None, "zlib"])
+def test_a_cut_off_deep_tiff_is_named(tmp_path, compression):
+    whole = tiff(tmp_path / "cut.tif", TEN_BITS, compression=compression).read_bytes()
+    for length in range(0, len(whole), 23):
+        (tmp_path / "cut.tif").write_bytes(whole[:length])
+        with pytest.raises(InputError, match="cut.tif: this picture cannot be read"):
+            deep_levels([tmp_path / "cut.tif"])
+
+
+def test_an_open_file_can_be_read_twice_and_stays_open():
+    file = tiff(io.BytesIO(), TEN_BITS)
+    assert deep_levels([file]) == (0, 1023)
+    assert np.allclose(read_picture(file), COLOURS * 255, atol=1) and not file.closed

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from skimage.color import rgb2lab
+from skimage.feature import local_binary_pattern
 
-from selflabel.views.appearance import describe_picture, picture_columns
+from selflabel.views.appearance import cielab, describe_picture, pattern_shares, picture_columns
 
 COLUMNS = picture_columns(32)
 NAMES = [name for view in COLUMNS.values() for name in view]
@@ -49,3 +51,26 @@ def test_gradients_tell_stripes_from_the_same_pixels_shuffled():
     column = COLUMNS["gradients"].index("gradient_stripes_1")
     assert described(stripes, "gradients")[column] > 0.9
     assert described(shuffled, "gradients")[column] < 0.2
+
+
+def test_cielab_is_scikit_images():
+    picture = np.vstack([noise(30, 30), noise(30, 30) // 12])
+    assert np.allclose(
+        cielab(picture.transpose(2, 0, 1)).transpose(1, 2, 0), rgb2lab(picture), atol=0.01
+    )
+
+
+def test_patterns_are_scikit_images_but_for_rounded_interpolation():
+    noisy = np.random.default_rng(0).integers(10_000, size=(90, 120))
+    grey = noisy.cumsum(axis=1) % 100_000 + noisy
+    for radius, shares in zip((1, 2), np.split(pattern_shares(grey), 2), strict=True):
+        kinds = local_binary_pattern(grey, 8, radius, "uniform")[radius:-radius, radius:-radius]
+        expected = np.bincount(kinds.astype(int).ravel(), minlength=10) / kinds.size
+        assert np.allclose(shares, expected, atol=0.005)
+
+
+@pytest.mark.parametrize("colours", [2, 32, 256])
+def test_the_histogram_changes_gradually_with_the_colour(colours):
+    flat = [np.full((4, 4, 3), (90, green, 80), np.uint8) for green in (100, 108, 200)]
+    first, near, far = (describe_picture(each, colours, 64)[8 : 8 + colours] for each in flat)
+    assert 0 < np.linalg.norm(first - near) < np.linalg.norm(first - far)

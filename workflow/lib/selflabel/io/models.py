@@ -4,6 +4,8 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -58,13 +60,22 @@ class ModelFiles:
         key = f"{self.kind}_model"
         return InputError(f"{key}={self.name}: {problem}. {cure}, or do without: {key}=none.")
 
+    @contextmanager
+    def blamed(self, problem: str, cure: str = "Name another model") -> Iterator[None]:
+        """For the errors of ONNX Runtime, tokenizers and HTTP, which share no narrower class."""
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            reason = (str(error).strip() or repr(error)).splitlines()[0]
+            raise self.error(f"{problem} ({reason})", cure) from error
+
     def settings(self, part: str) -> dict[str, Any]:
         """The content of one of the model's JSON files; empty if it has no such file."""
         file = _SETTINGS[part]
-        try:
+        with self.blamed(f"its {file} is damaged", "Replace that file"):
             return dict(json.loads((self.folder / file).read_bytes())) if file in self.files else {}
-        except (ValueError, TypeError) as error:
-            raise self.error(f"its {file} is damaged", "Replace that file") from error
 
     def picture_shape(self) -> tuple[int, int]:
         """The height and width that the model's preprocessor gives."""
@@ -97,27 +108,21 @@ class ModelFiles:
                 return folder, files
         folder, files = self._download(repository, revision)
         content = json.dumps([folder.relative_to(folder.parents[2]).as_posix(), files]).encode()
-        _write(content, _cache_file(f"{repository}@{folder.name}", "json"))
-        _write(content, record)
+        self._write(content, _cache_file(f"{repository}@{folder.name}", "json"))
+        self._write(content, record)
         return folder, files
 
     def _download(self, repository: str, revision: str) -> tuple[Path, list[str]]:
         from huggingface_hub import hf_hub_download, model_info
 
-        try:
+        cure = "Check the name, and run once with a connection to huggingface.co"
+        with self.blamed("it is no folder, and could not be downloaded", cure):
             listing = model_info(repository, revision=revision, timeout=10)
             offered = [file.rfilename for file in listing.siblings or []]
             weights = self._weights(offered)
             # A large graph keeps its numbers in a second file, such as model.onnx_data.
             files = [f for f in offered if f in _SETTINGS.values() or f.startswith(weights)]
             paths = [hf_hub_download(repository, file, revision=listing.sha) for file in files]
-        except InputError:
-            raise
-        except Exception as error:  # The errors of the hub's HTTP client share no narrower class.
-            raise self.error(
-                f"it is no folder, and could not be downloaded ({first_line(error)})",
-                "Check the name, and run once with a connection to huggingface.co",
-            ) from error
         return Path(paths[0]).parents[files[0].count("/")], files
 
     def _built(self) -> Path:
@@ -127,15 +132,21 @@ class ModelFiles:
             raise self.error(problem, "Name an ONNX model")
         graph = _cache_file(f"{self.pinned} {GRAPH_VERSION}", "onnx")
         if not graph.exists():
-            from safetensors import SafetensorError
-
             from selflabel.io.graphs import build_graph
 
-            try:
-                _write(build_graph(self.folder / _WEIGHTS, config, self.picture_shape()), graph)
-            except (KeyError, TypeError, ValueError, SafetensorError) as error:
-                raise self.error(f"its weights cannot be used ({first_line(error)})") from error
+            with self.blamed("its weights cannot be used"):
+                self._write(
+                    build_graph(self.folder / _WEIGHTS, config, self.picture_shape()), graph
+                )
         return graph
+
+    def _write(self, content: bytes, path: Path) -> None:
+        """All or nothing, even if the run is killed or another writes the same file."""
+        draft = path.with_suffix(f".{uuid4().hex}")
+        with self.blamed(f"{path} cannot be written", "Set HF_HOME to a folder with free space"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(content)
+            draft.replace(path)
 
 
 def model_checksum(name: str) -> str:
@@ -150,17 +161,13 @@ def model_checksum(name: str) -> str:
     return checksum.hexdigest()[:16]
 
 
-def first_line(error: Exception) -> str:
-    return (str(error).strip() or repr(error)).splitlines()[0]
-
-
 def _split(name: str) -> tuple[str, str]:
     """The folder or repository, and the checksum or revision if one is known."""
     source = str(Path(name).expanduser()) if name.startswith("~/") else name
-    if "@" not in source or Path(source).is_dir():
-        return source, "" if Path(source).is_dir() else REVISIONS.get(source, "")
-    source, _, version = source.rpartition("@")
-    return source, version
+    if Path(source).is_dir():
+        return source, ""
+    rest, marked, version = source.rpartition("@")
+    return (rest, version) if marked else (source, REVISIONS.get(source, ""))
 
 
 def _files_in(folder: Path) -> list[str]:
@@ -174,14 +181,3 @@ def _cache_file(key: str, suffix: str) -> Path:
 
     name = hashlib.sha256(os.fsencode(key)).hexdigest()[:32]
     return Path(constants.HF_ASSETS_CACHE, "selflabel", f"{name}.{suffix}")
-
-
-def _write(content: bytes, path: Path) -> None:
-    """All or nothing, even if the run is killed or another writes the same file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{uuid4().hex}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, Self
 
@@ -11,11 +11,17 @@ from joblib import Parallel, delayed
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from selflabel.errors import InputError
-from selflabel.io.models import DEFAULT_PICTURE_MODEL, DEFAULT_TEXT_MODEL, ModelFiles, first_line
+from selflabel.io.models import DEFAULT_PICTURE_MODEL, DEFAULT_TEXT_MODEL, ModelFiles
 from selflabel.io.models import model_checksum as model_checksum
 
 MAX_PARTS = 8  # of a long picture
 MAX_TOKENS = 512  # in one part of a text, unless the model says less
+TOKEN_LIMITS = [
+    ("sentences", "max_seq_length"),
+    ("tokenizer_config", "model_max_length"),
+    ("config", "max_position_embeddings"),
+]
+UNCUT = {"truncation": None, "padding": None}
 IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 POOLED_OUTPUTS = ("sentence_embedding", "image_embeds")
 POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
@@ -50,7 +56,7 @@ class _Model(TransformerMixin, BaseEstimator):
     def transform(self, X: Iterable) -> np.ndarray:
         """Shape: (items, the model's width). Each row has length 1."""
         if isinstance(X, str) or getattr(X, "ndim", 1) == 2:
-            raise InputError(f"Give a list or one column of {self.kind}s, one for each item.")
+            raise InputError(f"Give a list of {self.kind}s, not a table or a single {self.kind}.")
         return rows_of(self.vectorizer(), X, len(self.get_feature_names_out()), self.n_jobs)
 
     def vectorizer(self) -> Callable[[Any], np.ndarray]:
@@ -86,9 +92,7 @@ class PictureModel(_Model):
 
 
 class _Network:
-    """A model in memory."""
-
-    example: Any
+    """A model in memory, which has shown on one item that it works."""
 
     def __init__(self, files: ModelFiles) -> None:
         import onnxruntime
@@ -96,95 +100,88 @@ class _Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         self.files = files
-        self.session = onnxruntime.InferenceSession(files.graph, options, ["CPUExecutionProvider"])
-        self.inputs = self.session.get_inputs()
-        outputs = [output.name for output in self.session.get_outputs()]
-        self.output = next((name for name in outputs if name in POOLED_OUTPUTS), outputs[0])
-        self.prepare()
-        self.width = len(self.vector(self.example))
-
-    def prepare(self) -> None:
-        raise NotImplementedError
-
-    def parts(self, item: Any) -> Iterable[np.ndarray]:
-        """A vector for each part of the item. The parts are of one size."""
-        raise NotImplementedError
-
-    def run(self, inputs: dict[str, np.ndarray]) -> np.ndarray:
-        return self.session.run([self.output], inputs)[0][0].astype(np.float64)
+        with files.blamed(f"{files.graph} is no usable {files.kind} model"):
+            self.session = onnxruntime.InferenceSession(
+                files.graph, options, ["CPUExecutionProvider"]
+            )
+            self.inputs = {each.name: each.shape for each in self.session.get_inputs()}
+            outputs = [output.name for output in self.session.get_outputs()]
+            self.output = next((name for name in outputs if name in POOLED_OUTPUTS), outputs[0])
+            text = files.kind == "text"
+            self.parts = self._text_parts() if text else self._picture_parts()
+            self.width = len(self.vector("a" if text else np.zeros((1, 1, 3), np.uint8)))
 
     def vector(self, item: Any) -> np.ndarray:
-        total = sum(self.parts(item), np.float64(0))
+        """The direction of the mean over the item's parts, which are of one size."""
+        total = np.sum(list(self.parts(item)), axis=0)
         if not np.isfinite(total).all():
             raise self.files.error("the model gives values that are not numbers")
-        return np.asarray(total / (np.sqrt(np.square(total).sum()) or 1))
+        return total / (np.sqrt(np.square(total).sum()) or 1)
 
+    def _run(self, inputs: dict[str, np.ndarray]) -> np.ndarray:
+        with self.files.blamed(f"it does not run as a {self.files.kind} model"):
+            return self.session.run([self.output], inputs)[0][0].astype(np.float64)
 
-class _TextNetwork(_Network):
-    example = "a"
-
-    def prepare(self) -> None:
+    def _text_parts(self) -> Callable[[Any], Iterator[np.ndarray]]:
         from tokenizers import Tokenizer
 
         settings = self.files.settings
         if not (description := settings("tokenizer")):
             raise self.files.error("it has no tokenizer.json")
-        whole = description | {"truncation": None, "padding": None}
-        tokenizer: Any = Tokenizer.from_str(json.dumps(whole))
+        tokenizer: Any = Tokenizer.from_str(json.dumps(description | UNCUT))
         # Version 1 of tokenizers adds this step. conda-forge and transformers still have 0.23.
-        self.tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
-        bare, marked = self.tokens("a"), self.tokenizer.encode("a").ids
+        encode = (tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer).encode
+        bare, marked = encode("a", add_special_tokens=False).ids, encode("a").ids
         start = marked.index(bare[0])
-        self.before, self.after = marked[:start], marked[start + len(bare) :]
-        longest = min(settings("tokenizer_config").get("model_max_length", MAX_TOKENS), MAX_TOKENS)
-        longest = settings("sentences").get("max_seq_length") or int(longest)
-        self.part_length = longest - len(self.before) - len(self.after)
+        before, after = marked[:start], marked[start + len(bare) :]
+        limit = min(MAX_TOKENS, *(settings(part).get(key) or np.inf for part, key in TOKEN_LIMITS))
+        length = int(limit) - len(before) - len(after)
         pooling = settings("pooling")
         modes = [key.split("_")[2] for key in pooling if "_mode_" in key and pooling[key]]
-        self.pool = POOLINGS[pooling.get("pooling_mode") or [*modes, "mean"][0]]
+        pool = POOLINGS[pooling.get("pooling_mode") or [*modes, "mean"][0]]
 
-    def tokens(self, text: str) -> list[int]:
-        valid = text.encode(errors="replace").decode()
-        return self.tokenizer.encode(valid, add_special_tokens=False).ids
+        def parts(item: Any) -> Iterator[np.ndarray]:
+            missing = not isinstance(item, str) and str(item) in ("None", "nan", "<NA>")
+            text = "" if missing else str(item).encode(errors="replace").decode()
+            tokens = encode(text, add_special_tokens=False).ids
+            for part in np.array_split(tokens, -(-len(tokens) // length) or 1):
+                # A model without start and end marks would get nothing at all for an empty text.
+                ids = np.array([[*before, *part, *after] or [0]], np.int64)
+                known = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+                output = self._run({name: known[name] for name in known if name in self.inputs})
+                yield pool(output) if output.ndim == 2 else output
 
-    def parts(self, item: Any) -> Iterable[np.ndarray]:
-        tokens = self.tokens(item if isinstance(item, str) else "")
-        for part in np.array_split(tokens, -(-len(tokens) // self.part_length) or 1):
-            # A model without start and end marks would get nothing at all for an empty text.
-            ids = np.array([[*self.before, *part, *self.after] or [0]], np.int64)
-            known = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-            output = self.run({each.name: known[each.name] for each in self.inputs})
-            yield self.pool(output) if output.ndim == 2 else output
+        return parts
 
+    def _picture_parts(self) -> Callable[[Any], Iterator[np.ndarray]]:
+        from PIL import Image
 
-class _PictureNetwork(_Network):
-    example = np.zeros((1, 1, 3), np.uint8)
-
-    def prepare(self) -> None:
         given = self.files.settings("preprocessor")
-        _, _, *sides = self.inputs[0].shape
-        fixed = all(isinstance(side, int) for side in sides)
-        self.height, self.breadth = sides if fixed else self.files.picture_shape()
-        self.resample = given.get("resample", 3)  # Pillow's number for bicubic
-        values = np.arange(256)[:, None].repeat(3, axis=1)
+        name, shape = next(iter(self.inputs.items()))
+        fixed = len(shape) == 4 and all(isinstance(side, int) for side in shape[2:])
+        size = (shape[2:] if fixed else self.files.picture_shape())[::-1]
+        values = np.arange(256)[:, None].repeat(3, axis=1)  # what each byte of each channel becomes
         if given.get("do_rescale", True):
             values = values * given.get("rescale_factor", 1 / 255)
         if given.get("do_normalize", True):
             mean, std = given.get("image_mean", IMAGENET_MEAN), given.get("image_std", IMAGENET_STD)
             values = (values - mean) / std
-        self.values = values.T.astype(np.float32)  # what each byte of each channel becomes
 
-    def parts(self, item: np.ndarray) -> Iterable[np.ndarray]:
-        from PIL import Image
+        def parts(item: np.ndarray) -> Iterator[np.ndarray]:
+            sides = item.shape[:2]
+            count = min(max(sides) // min(sides), MAX_PARTS)
+            for part in np.array_split(item, count, axis=int(np.argmax(sides))):
+                small = Image.fromarray(part).resize(
+                    size, given.get("resample", Image.Resampling.BICUBIC)
+                )
+                bands = map(np.take, values.T, map(np.asarray, small.split()))
+                output = self._run({name: np.array([list(bands)], np.float32)})
+                # A transformer gives tokens, with the class token first. A convolution gives maps.
+                yield (
+                    output[0] if output.ndim == 2 else output.reshape(len(output), -1).mean(axis=1)
+                )
 
-        sides = item.shape[:2]
-        count = min(max(sides) // min(sides), MAX_PARTS)
-        for part in np.array_split(item, count, axis=int(np.argmax(sides))):
-            bands = Image.fromarray(part).resize((self.breadth, self.height), self.resample).split()
-            pixels = np.array([[*map(np.take, self.values, map(np.asarray, bands))]])
-            output = self.run({self.inputs[0].name: pixels})
-            # A transformer gives tokens, with the class token first. A convolution gives maps.
-            yield output[0] if output.ndim == 2 else output.reshape(len(output), -1).mean(axis=1)
+        return parts
 
 
 def _load(name: str, kind: str) -> _Network:
@@ -193,11 +190,4 @@ def _load(name: str, kind: str) -> _Network:
 
 @lru_cache(maxsize=4)
 def _loaded(name: str, kind: str, checksum: str) -> _Network:
-    files = ModelFiles(name, kind)
-    try:
-        return {"picture": _PictureNetwork, "text": _TextNetwork}[kind](files)
-    except InputError:
-        raise
-    except Exception as error:  # ONNX Runtime's errors and tokenizers' share no narrower class.
-        problem = f"{files.graph} does not run as a {kind} model ({first_line(error)})"
-        raise files.error(problem) from error
+    return _Network(ModelFiles(name, kind))
