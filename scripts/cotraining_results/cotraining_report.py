@@ -1,6 +1,6 @@
 from selflabel.jobs import logged
 from selflabel.reports.claims import judge_claims
-from selflabel.reports.cotraining_findings import findings
+from selflabel.reports.cotraining import findings
 from selflabel.reports.pages import write_report
 from selflabel.reports.results import read_result, read_results
 
@@ -16,5 +16,5 @@ with logged(snakemake.log[0]):
         snakemake.input.figures,
         tables=tables,
         claims=judge_claims(runs, tables) if snakemake.params.is_vistex else [],
-        **findings(runs, tables),
+        **findings(runs, tables, snakemake.params.title),
     )

@@ -1,7 +1,7 @@
 import pandas as pd
 
 from selflabel.jobs import logged
-from selflabel.reports.cotraining_tables import cotraining_tables
+from selflabel.reports.cotraining import cotraining_tables
 from selflabel.reports.results import read_result
 from selflabel.reports.table_formats import write_tables
 from selflabel.storage import load_json

@@ -1,9 +1,8 @@
 from selflabel.jobs import logged
-from selflabel.reports.figures.change import draw_change
+from selflabel.reports.figures.conditions import draw_change
 from selflabel.reports.figures.style import save_figure
 from selflabel.reports.results import read_result
 
 with logged(snakemake.log[0]):
-    save_figure(
-        *draw_change(read_result(snakemake.input.runs), snakemake.params.title), snakemake.output
-    )
+    runs = read_result(snakemake.input.runs)
+    save_figure(draw_change, runs, params=snakemake.params, files=snakemake.output)

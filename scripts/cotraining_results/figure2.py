@@ -1,8 +1,8 @@
 import numpy as np
 
 from selflabel.jobs import logged
-from selflabel.reports.figures.example_tiles import choose_examples, draw_examples
 from selflabel.reports.figures.style import save_figure
+from selflabel.reports.figures.typicalness import choose_examples, draw_examples
 from selflabel.storage import load_each, load_json
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.typicalness import overall_typicalness
@@ -25,4 +25,4 @@ with logged(snakemake.log[0]):
         for name, tile in zip(names, tiles, strict=True)
         if name in wanted
     }
-    save_figure(draw_examples(examples, tiles, snakemake.params.title), examples, snakemake.output)
+    save_figure(draw_examples, examples, tiles, params=snakemake.params, files=snakemake.output)

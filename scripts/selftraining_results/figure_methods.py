@@ -4,4 +4,5 @@ from selflabel.reports.figures.style import save_figure
 from selflabel.reports.results import read_result
 
 with logged(snakemake.log[0]):
-    save_figure(*draw_methods(read_result(snakemake.input.runs)), snakemake.output)
+    runs = read_result(snakemake.input.runs)
+    save_figure(draw_methods, runs, params=snakemake.params, files=snakemake.output)

@@ -3,7 +3,7 @@ from pathlib import Path
 from selflabel.jobs import logged
 from selflabel.reports.pages import write_report
 from selflabel.reports.results import read_results
-from selflabel.reports.selftraining_findings import findings
+from selflabel.reports.selftraining import findings
 
 with logged(snakemake.log[0]):
     tables = read_results(snakemake.input.tables)

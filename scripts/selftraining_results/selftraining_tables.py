@@ -1,6 +1,6 @@
 from selflabel.jobs import logged
 from selflabel.reports.results import read_result
-from selflabel.reports.selftraining_tables import selftraining_tables
+from selflabel.reports.selftraining import selftraining_tables
 from selflabel.reports.table_formats import write_tables
 
 with logged(snakemake.log[0]):

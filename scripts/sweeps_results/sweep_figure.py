@@ -4,5 +4,6 @@ from selflabel.reports.figures.sweep import draw_sweep
 from selflabel.reports.sweep_runs import load_sweep
 
 with logged(snakemake.log[0]):
-    runs, skipped = load_sweep(snakemake.params.sweep, snakemake.input)
-    save_figure(*draw_sweep(runs, skipped, snakemake.params.sweep), snakemake.output)
+    sweep = snakemake.params.sweep
+    runs, skipped = load_sweep(sweep, snakemake.input)
+    save_figure(draw_sweep, runs, skipped, sweep, params=snakemake.params, files=snakemake.output)

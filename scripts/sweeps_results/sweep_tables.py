@@ -1,8 +1,7 @@
 from selflabel.io.spreadsheets import write_csv
 from selflabel.jobs import logged
-from selflabel.reports.sweep_answers import answer
-from selflabel.reports.sweep_effects import effects
 from selflabel.reports.sweep_runs import load_sweep
+from selflabel.reports.sweeps import answer, effects
 from selflabel.reports.table_formats import write_tables
 from selflabel.storage import save_json
 

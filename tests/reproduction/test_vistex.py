@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from checkouts import checkout, run
+from typesetting import needs_latex, typesetting_faults
 
 pytestmark = pytest.mark.xdist_group("vistex")
 
@@ -71,6 +72,12 @@ def test_each_start_has_the_accuracy_of_the_first_release(runs, bag, distributio
 def test_the_ceilings_are_those_of_the_first_release(results):
     best = pd.read_csv(results / "cotraining/tables/table3.csv").groupby("learner")["best"].mean()
     assert best.to_dict() == pytest.approx({"svm": 0.8797, "knn": 0.8623}, abs=2e-4)
+
+
+@needs_latex
+def test_each_table_fits_one_float_but_the_list_of_all_comparisons(results, tmp_path):
+    files = [file for file in results.glob("*/tables/*.tex") if file.stem != "comparisons"]
+    assert typesetting_faults(files, tmp_path, in_floats=True) == []
 
 
 def test_the_report_judges_the_thesis_by_this_runs_counts(results):

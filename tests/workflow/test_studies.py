@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from checkouts import SMALL, numbers, run
+from checkouts import SMALL, jobs, numbers, refusal, run
+from typesetting import needs_latex, typesetting_faults
 
 pytestmark = pytest.mark.xdist_group("studied")
 
@@ -48,13 +49,48 @@ def test_figures_and_tables_come_in_every_format(studied):
     for number in (2, 5, 8, 9, 10, 11):
         stem = folder / "figures" / f"figure{number}"
         assert Image.open(stem.with_suffix(".png")).width > 1000
-        assert stem.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+        pdf = stem.with_suffix(".pdf").read_bytes()
+        assert (pdf[:4], b"/Type3" in pdf) == (b"%PDF", False)
         assert len(pd.read_csv(stem.with_suffix(".csv")))
     for name in ("table3", "table4", "table5", "table6", "bags"):
         stem = folder / "tables" / name
         rows = len(pd.read_csv(stem.with_suffix(".csv")))
         assert len(stem.with_suffix(".md").read_text().splitlines()) == rows + 2
-        assert stem.with_suffix(".tex").read_text().count(r"\\") == rows + 1
+
+
+@needs_latex
+def test_all_ten_tables_fit_a_plain_article(studied, tmp_path):
+    files = list(studied.glob("results/**/tables/*.tex"))
+    assert len(files) == 10
+    assert typesetting_faults(files, tmp_path) == []
+
+
+def test_the_figures_settings_rerun_only_figures_and_reports(studied, tmp_path):
+    folder = shutil.copytree(studied, tmp_path / "copy")
+    planned = jobs(run(folder, "--dry-run", "--config", *SMALL, "figures={width: 3.3}"))
+    figures = {f"figure{name}" for name in (2, 5, 8, 9, 10, 11, "_methods", "_pseudo_labels")}
+    assert planned == figures | {"cotraining_report", "selftraining_report"}
+
+
+def test_a_font_that_is_not_installed_stops_the_run_with_the_cure(studied, tmp_path):
+    folder = shutil.copytree(studied, tmp_path / "copy")
+    figure = "results/photos/cotraining/figures/figure8.pdf"
+    message = refusal(folder, figure, "--config", *SMALL, "figures={font: Nonesuch}")
+    assert message.startswith("setting figures.font = 'Nonesuch': no such font is installed.")
+
+
+def test_each_summary_has_the_runs_finding_and_names_the_report(studied):
+    runs, _, splits = numbers(studied)
+    means = runs.query("learner != 'joint'").groupby("round")["accuracy"].mean()
+    error = 1 - splits.query("method == 'self_training_svm'")["accuracy"].mean()
+    for study, finding in {
+        "photos/cotraining": f"from {means[0]:.1%} to {means[5]:.1%} in 5 rounds",
+        "selftraining": f"{error:.1%} with it",
+    }.items():
+        summary = (studied / "results" / study / "summary.txt").read_text()
+        assert finding in summary
+        assert f"Open results/{study}/report.html" in summary
+        assert len(summary.splitlines()) == 6
 
 
 def test_reports_need_no_other_file_and_quote_the_run(studied):
@@ -63,6 +99,7 @@ def test_reports_need_no_other_file_and_quote_the_run(studied):
     last = numbers(studied)[0].query("round == 5 and learner != 'joint'")
     assert f"its own round 0 overall: {last['accuracy'].mean():.1%}" in page
     assert "the always-negative answer overall" in page
+    assert "<b>Figure 10.</b> Test accuracy after 5 rounds" in page
     assert "With runs=3, fewer than the thesis's 20" in page
     assert "claim by claim" not in page  # these pictures are not VisTex
     error = 1 - numbers(studied)[2].query("method == 'auto'")["accuracy"].mean()

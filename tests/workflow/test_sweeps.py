@@ -1,7 +1,9 @@
 import re
 
 import pandas as pd
+import pytest
 import yaml
+from scipy.stats import ttest_rel
 
 from checkouts import ROOT, run
 
@@ -21,10 +23,16 @@ def test_the_manuals_sweep_runs_beside_ours_and_an_impossible_one_says_why(fresh
     effects = pd.read_csv(results / "tables/buffer.csv")
     assert set(effects["variant"]) == {"buffer_size = 10", "buffer_size = 100"}
     assert set(effects["test"]) == {"paired"}
-    assert (effects["low"] <= effects["difference"]).all()
+    runs = pd.read_csv(results / "runs/buffer.csv").query("learner == 'joint' and round == 5")
+    by_run = runs.pivot_table("accuracy", "run", "variant")
+    overall = effects.query("part == 'all starts' and measure == 'accuracy'").set_index("variant")
+    for variant in ("buffer_size = 10", "buffer_size = 100"):
+        theirs = ttest_rel(by_run[variant], by_run["buffer_size = 20"]).confidence_interval()
+        assert overall.loc[variant, ["low", "high"]].tolist() == pytest.approx(list(theirs))
     fewer = pd.read_csv(results / "tables/selftraining_labels.csv")
     assert set(fewer.query("against == 'first variant'")["test"]) == {"unpaired"}
     page = (results / "report.html").read_text()
     assert "Does the size of the buffer matter?" in page
     assert "photos, with 2 views" in page
     assert "comes from a single picture" in page
+    assert "Not answered by this data: unseen_pictures." in (results / "summary.txt").read_text()

@@ -10,6 +10,7 @@ rule figure_curves:
         "../../envs/report.yaml"
     params:
         code=code("figure_curves"),
+        style=settings.figures.model_dump(),
         title=title,
     script:
         "../../scripts/compare_results/figure_curves.py"
@@ -27,6 +28,7 @@ rule compare_tables:
         "../../envs/report.yaml"
     params:
         code=code("compare_tables"),
+        grouped=settings.group_column is not None,
         significance=settings.significance,
     script:
         "../../scripts/compare_results/compare_tables.py"
@@ -48,7 +50,7 @@ rule compare_report:
     params:
         code=page_code("compare_report", "compare"),
         title=title,
-        settings=lambda w: plan.record(w.name, "significance", "compare")
+        settings=lambda w: plan.record(w.name, "significance", "figures", "compare")
         | studies.compare_settings(),
         content=content,
         inputs=input_checksums,

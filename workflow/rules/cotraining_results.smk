@@ -12,6 +12,7 @@ rule figure2:
         "../../envs/report.yaml"
     params:
         code=code("figure2"),
+        style=settings.figures.model_dump(),
         title=title,
     script:
         "../../scripts/cotraining_results/figure2.py"
@@ -30,6 +31,7 @@ rule figure5:
         "../../envs/report.yaml"
     params:
         code=code("figure5"),
+        style=settings.figures.model_dump(),
         title=title,
     script:
         "../../scripts/cotraining_results/figure5.py"
@@ -47,7 +49,7 @@ rule figure8:
         "../../envs/report.yaml"
     params:
         code=code("figure8"),
-        title=title,
+        style=settings.figures.model_dump(),
         seed=settings.seed,
     script:
         "../../scripts/cotraining_results/figure8.py"
@@ -65,7 +67,7 @@ rule figure9:
         "../../envs/report.yaml"
     params:
         code=code("figure9"),
-        title=title,
+        style=settings.figures.model_dump(),
         seed=settings.seed,
     script:
         "../../scripts/cotraining_results/figure9.py"
@@ -83,6 +85,7 @@ rule figure10:
         "../../envs/report.yaml"
     params:
         code=code("figure10"),
+        style=settings.figures.model_dump(),
         title=title,
     script:
         "../../scripts/cotraining_results/figure10.py"
@@ -100,6 +103,7 @@ rule figure11:
         "../../envs/report.yaml"
     params:
         code=code("figure11"),
+        style=settings.figures.model_dump(),
         title=title,
     script:
         "../../scripts/cotraining_results/figure11.py"
@@ -149,7 +153,9 @@ rule cotraining_report:
         code=page_code("cotraining_report", "cotraining", "resources/thesis_*.csv"),
         title=title,
         is_vistex=lambda w: plan[w.name].is_vistex,
-        settings=lambda w: plan.record(w.name, "palette", "runs", "significance", "cotraining"),
+        settings=lambda w: plan.record(
+            w.name, "palette", "runs", "significance", "figures", "cotraining"
+        ),
         content=content,
         inputs=input_checksums,
         versions=package_versions,

@@ -10,6 +10,7 @@ rule figure_methods:
         "../../envs/report.yaml"
     params:
         code=code("figure_methods", "resources/paper_*.csv"),
+        style=settings.figures.model_dump(),
     script:
         "../../scripts/selftraining_results/figure_methods.py"
 
@@ -28,6 +29,7 @@ rule figure_pseudo_labels:
         "../../envs/report.yaml"
     params:
         code=code("figure_pseudo_labels"),
+        style=settings.figures.model_dump(),
     script:
         "../../scripts/selftraining_results/figure_pseudo_labels.py"
 
@@ -65,7 +67,7 @@ rule selftraining_report:
         "../../envs/report.yaml"
     params:
         code=page_code("selftraining_report", "selftraining"),
-        settings=plan.record(None, "splits", "significance", "selftraining"),
+        settings=plan.record(None, "splits", "significance", "figures", "selftraining"),
         versions=package_versions,
     script:
         "../../scripts/selftraining_results/selftraining_report.py"

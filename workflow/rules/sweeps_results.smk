@@ -30,6 +30,8 @@ rule sweep_figure:
         "../../envs/report.yaml"
     params:
         code=code("sweep_figure"),
+        style=settings.figures.model_dump(),
+        title=lambda w: studies.describe_sweep(plan[w.name], w.sweep)["data"],
         sweep=lambda w: studies.describe_sweep(plan[w.name], w.sweep),
     script:
         "../../scripts/sweeps_results/sweep_figure.py"
@@ -58,6 +60,7 @@ rule sweeps_report:
             "runs",
             "splits",
             "significance",
+            "figures",
             "cotraining",
             "selftraining",
             "sweeps",

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from selflabel.io.spreadsheets import read_csv
-from selflabel.reports.table_formats import as_text, latex, markdown, write_tables
+from selflabel.reports.latex import latex_table
+from selflabel.reports.table_formats import as_text, markdown, write_tables
 
 # A name, in Markdown and in LaTeX.
 NAMES = [
@@ -17,15 +18,22 @@ NAMES = [
     (r"\par", r"\\par", r"\textbackslash{}par"),
     ("[1]*", r"\[1\]\*", "{[}1]{*}"),
     ("#~^", r"#\~^", r"\#\textasciitilde{}\textasciicircum{}"),
+    ("a--b", "a--b", "a-{}-b"),
+    ("σ chêne", "σ chêne", r"$\sigma$ chêne"),
+    ("猫", "猫", r"\unicodechar{猫}{732B}"),
     ("two\n\nlines", "two lines", "two lines"),
 ]
+
+
+def latex(table):
+    return latex_table(*as_text(table))
 
 
 @pytest.mark.parametrize(("name", "in_markdown", "in_latex"), NAMES)
 def test_a_name_stays_text(name, in_markdown, in_latex):
     table = pd.DataFrame({"class": [name], "size": [3]})
     assert markdown(table).splitlines()[1:] == ["| --- | ---: |", f"| {in_markdown} | 3 |"]
-    assert latex(table).splitlines()[4] == rf"{in_latex} & 3 \\"
+    assert latex(table).splitlines()[6] == rf"{in_latex} & 3 \\"
 
 
 def test_numbers_are_rounded_for_reading_and_a_missing_one_is_blank():
@@ -42,7 +50,7 @@ def test_numbers_are_rounded_for_reading_and_a_missing_one_is_blank():
 def test_a_table_without_rows_keeps_its_headings():
     table = pd.DataFrame({"class": pd.Series(dtype=str), "size": pd.Series(dtype=int)})
     assert markdown(table) == "| class | size |\n| --- | ---: |\n"
-    assert latex(table).splitlines()[:3] == [r"\begin{tabular}{lr}", r"\hline", r"class & size \\"]
+    assert latex(table).splitlines()[3:7] == [r"\hline", r"class & size \\", r"\hline", r"\hline"]
 
 
 def test_the_csv_file_keeps_the_raw_values(tmp_path):

@@ -4,30 +4,22 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from selflabel.reports.outcomes import FACTORS, boxes, conclusions, outcomes, verdict
-from selflabel.reports.results import published
-from selflabel.reports.wording import listing
+from selflabel.reports.outcomes import FACTORS, Claim, boxes, claim, conclusions, outcomes, verdict
+from selflabel.reports.results import listing, published
 
-Claim = dict[str, str]
-NEAR_ACCURACY = 0.05
-NEAR_CORRELATION = 0.15
+NEAR_ACCURACY, NEAR_CORRELATION = 0.05, 0.15
 
 
 def judge_claims(runs: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> list[Claim]:
     results = outcomes(runs)
     conditions = boxes(results, "accuracy", FACTORS)
     sizes = [len(published(f"thesis_table{number}")) for number in (4, 5, 6)]
-    thesis = [
-        f"better in {sizes[0]} of 32 comparisons, worse in 0",
-        f"better in {sizes[1]} of 32 comparisons, worse in 0",
-        f"{sizes[2]} of 64 conditions, all both",
-    ]
+    thesis = [f"better in {size} of 32 comparisons, worse in 0" for size in sizes[:2]]
+    thesis.append(f"{sizes[2]} of 64 conditions, all both")
+    main = zip(conclusions(conditions), thesis, strict=True)
     table4, table5 = tables["table4"], tables["table5"]
     return [
-        *(
-            ours | {"thesis": said}
-            for ours, said in zip(conclusions(conditions), thesis, strict=True)
-        ),
+        *(ours | {"thesis": said} for ours, said in main),
         _same_rows(4, table4[table4["better"] == "typical"], "where typical labels win"),
         _same_rows(5, table5[table5["better"] == "matching"], "where matching labels win"),
         _same_rows(6, tables["table6"], "below chance"),
@@ -37,10 +29,6 @@ def judge_claims(runs: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> list
         _extreme_outliers(conditions),
         _knn_pair(results),
     ]
-
-
-def _claim(claim: str, thesis: str, ours: str, verdict: str) -> Claim:
-    return {"claim": claim, "thesis": thesis, "ours": ours, "verdict": verdict}
 
 
 def _by_share(agreeing: int, total: int) -> str:
@@ -60,7 +48,7 @@ def _numbers(values: pd.Series, style: str = ".2f") -> str:
 def _same_rows(number: int, ours: pd.DataFrame, what: str) -> Claim:
     theirs = published(f"thesis_table{number}")
     shared = len(theirs.merge(_lower(ours, "positive")))
-    return _claim(
+    return claim(
         f"The very conditions {what} (Table {number})",
         f"{len(theirs)} rows",
         f"{len(ours)} rows, with {shared} of the thesis's among them",
@@ -75,7 +63,7 @@ def _ceilings(table3: pd.DataFrame, learner: str) -> Claim:
     near = int((abs(both["best_x"] - both["best_y"]) <= NEAR_ACCURACY).sum())
     gap = abs(both["best_x"] - both["always_negative"]).max()
     remark = f"; each within {gap:.3f} of the always-negative rate" if gap < 0.01 else ""
-    return _claim(
+    return claim(
         f"The {'SVM' if learner == 'svm' else 'k-NN'}'s ceilings (Table 3: the correlogram, then "
         "the histogram; bark, fabric, leaves, terrain)",
         _numbers(both["best_x"]) + remark,
@@ -88,7 +76,7 @@ def _correlations(figure5: pd.DataFrame) -> Claim:
     theirs = published("thesis_typicalness").set_index("class")["correlation"]
     wide = _lower(figure5, "class").pivot(index=["class", "row"], columns="view")["typicalness"]
     ours = wide.groupby("class").apply(lambda each: each.corr().iloc[0, 1]).reindex(theirs.index)
-    return _claim(
+    return claim(
         f"The two views agree on what is typical (correlations for {listing(theirs.index)})",
         _numbers(theirs),
         _numbers(ours),
@@ -106,12 +94,12 @@ def _bag_shares(bags: pd.DataFrame) -> Claim:
     )
     more = int((ours["typical"] > ours["untypical"]).sum())
     outcome = "holds" if 2 * more > len(ours) else _by_share(more, len(ours))
-    return _claim("Most classes have more typical than untypical tiles", said, found, outcome)
+    return claim("Most classes have more typical than untypical tiles", said, found, outcome)
 
 
 def _extreme_outliers(conditions: pd.DataFrame) -> Claim:
     counts = conditions["extreme_outliers"].map(len).groupby(conditions["distribution"]).sum()
-    return _claim(
+    return claim(
         "Only non-matching starts give extreme outliers",
         "none from matching starts",
         f"{counts['nonmatching']} from non-matching starts, {counts['matching']} from matching",
@@ -122,7 +110,7 @@ def _extreme_outliers(conditions: pd.DataFrame) -> Claim:
 def _knn_pair(results: pd.DataFrame) -> Claim:
     means = results.groupby("pair")["accuracy"].mean()
     one_view = means[["correlogram", "histogram"]]
-    return _claim(
+    return claim(
         "Two k-NNs on two views end lower than an SVM and a k-NN on one view",
         "lower; no numbers given",
         f"{means['knn']:.3f}, against {one_view.iloc[0]:.3f} on the correlogram and "

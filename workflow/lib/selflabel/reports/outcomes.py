@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from selflabel.reports.results import CHANCE
+
+Claim = dict[str, str]
 FACTORS = ["pair", "positive", "bag", "distribution"]
-CHANCE = 0.5
 UNTESTED = "not tested"  # a sweep may leave out the starts that a conclusion is about
 # For each factor, the level that the thesis expects to win, and the other.
 EXPECTED = {"bag": ("typical", "untypical"), "distribution": ("matching", "nonmatching")}
@@ -12,13 +14,10 @@ EXPECTED = {"bag": ("typical", "untypical"), "distribution": ("matching", "nonma
 
 def outcomes(runs: pd.DataFrame) -> pd.DataFrame:
     """The mean of a run's learners, at the start and at the end."""
-    members = runs[runs["learner"] != "joint"]
+    members = runs[runs["learner"] != "joint"].set_index("round")
+    scores = ["accuracy", "balanced_accuracy", "always_negative"]
     start, end = (
-        members[members["round"] == number]
-        .groupby([*FACTORS, "run"], sort=False)[
-            ["accuracy", "balanced_accuracy", "always_negative"]
-        ]
-        .mean()
+        members.loc[[number]].groupby([*FACTORS, "run"], sort=False)[scores].mean()
         for number in (0, runs["round"].max())
     )
     return end.assign(
@@ -76,33 +75,29 @@ def verdict(supporting: int, opposing: int) -> str:
     return "does not hold"
 
 
-def conclusions(conditions: pd.DataFrame) -> list[dict[str, str]]:
+def claim(text: str, thesis: str, ours: str, verdict: str) -> Claim:
+    return {"claim": text, "thesis": thesis, "ours": ours, "verdict": verdict}
+
+
+def conclusions(conditions: pd.DataFrame) -> list[Claim]:
     """The thesis's three conclusions, judged on the boxes of the final accuracy."""
     found = []
     for factor, (first, second) in EXPECTED.items():
         better = contrasts(conditions, factor)["better"]
-        wins, losses = int((better == first).sum()), int((better == second).sum())
-        other = second.replace("nonm", "non-m")
-        found.append(
-            {
-                "claim": f"{first.capitalize()} first labels beat {other} ones",
-                "ours": f"better in {wins} of {len(better)} comparisons, worse in {losses}",
-                "verdict": verdict(wins, losses) if len(better) else UNTESTED,
-            }
-        )
+        wins, losses = (better == first).sum(), (better == second).sum()
+        text = f"{first.capitalize()} first labels beat {second.replace('nonm', 'non-m')} ones"
+        ours = f"better in {wins} of {len(better)} comparisons, worse in {losses}"
+        found.append(claim(text, "", ours, verdict(wins, losses) if len(better) else UNTESTED))
     poor = conditions[conditions["median"] < CHANCE]
     untypical, nonmatching = poor["bag"] == "untypical", poor["distribution"] == "nonmatching"
     both = int((untypical & nonmatching).sum())
-    ours = (
-        f"{len(poor)} of {len(conditions)} conditions end below chance: {untypical.sum()} "
-        f"untypical, {nonmatching.sum()} non-matching, {both} both"
-    )
-    is_tested = all(claim["verdict"] != UNTESTED for claim in found)
+    ours = "no condition ends below chance"
+    if len(poor):
+        ours = f"{len(poor)} of {len(conditions)} conditions end below chance: {untypical.sum()} "
+        ours += f"untypical, {nonmatching.sum()} non-matching, {both} both"
+    is_tested = all(each["verdict"] != UNTESTED for each in found)
+    text = "Runs end below chance, and only from untypical, non-matching labels"
     return [
         *found,
-        {
-            "claim": "Runs end below chance, and only from untypical, non-matching labels",
-            "ours": ours if len(poor) else "no condition ends below chance",
-            "verdict": verdict(both, len(poor) - both) if is_tested else UNTESTED,
-        },
+        claim(text, "", ours, verdict(both, len(poor) - both) if is_tested else UNTESTED),
     ]

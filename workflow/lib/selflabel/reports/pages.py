@@ -8,8 +8,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from selflabel.home import HOME
+from selflabel.reports.results import pair_name
 from selflabel.reports.table_formats import as_text
-from selflabel.reports.wording import pair_name
 from selflabel.storage import save_json
 
 
@@ -28,7 +28,7 @@ def render(template: str, **values: Any) -> str:
 def write_report(
     template: str, output: Any, about: Any, figures: Iterable[str], **values: Any
 ) -> None:
-    """`about` holds the run's `settings`, `versions` and `inputs`, and more for the page."""
+    """`about` has the run's `settings`, `versions` and `inputs`, and more for the page."""
     about = dict(about.items())
     provenance = {key: about[key] for key in ("settings", "versions", "inputs")}
     save_json(provenance, output["provenance"], indent=2)
@@ -38,5 +38,8 @@ def write_report(
         if path.suffix == ".png"
     }
     page = render(template, **about, figures=images, **values)
-    Path(output["summary"]).write_text(f"Open {output['page']}", encoding="utf-8")
     Path(output["page"]).write_text(page, encoding="utf-8")
+    lines = [*values.get("summary", ()), f"  Open {output['page']}"]  # for the terminal
+    if (tables := Path(output["page"]).with_name("tables")).is_dir():
+        lines.append(f"  For a paper: {tables.with_name('figures')} and {tables}")
+    Path(output["summary"]).write_text("\n".join(lines), encoding="utf-8")

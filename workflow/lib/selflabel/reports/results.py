@@ -1,4 +1,4 @@
-"""Reading the long tables of the studies, and the papers' published numbers."""
+"""Reading the studies' results, and putting their names and numbers into words."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,6 +10,9 @@ from selflabel.io.spreadsheets import read_csv
 
 # These hold users' names, which may look like numbers or missing values.
 TEXT_COLUMNS = ("pair", "positive", "class", "view", "id", "label", "variant", "stopped")
+CLEAR, UNCLEAR = "a clear difference", "not a clear difference"
+CHANCE = 0.5  # the accuracy of a coin
+BASELINES = ("svm", "knn")  # the methods that use no unlabelled rows
 
 
 def read_result(path: str | Path) -> pd.DataFrame:
@@ -23,3 +26,26 @@ def read_results(paths: Iterable[str]) -> dict[str, pd.DataFrame]:
 
 def published(name: str) -> pd.DataFrame:
     return read_result(HOME / "resources" / f"{name}.csv")
+
+
+def points(difference: float) -> str:
+    """A difference between two fractions, in percentage points."""
+    return f"{100 * difference:+z.1f}".replace("-", "−")
+
+
+def with_interval(difference: float, low: float, high: float) -> str:
+    interval = f" ({points(low)} to {points(high)})" if low == low else ""
+    return f"{points(difference)} points{interval}"
+
+
+def listing(things: Iterable[str]) -> str:
+    *others, last = list(things) or ["none"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def pair_name(pair: str) -> str:
+    return {"svm": "SVM on each view", "knn": "k-NN on each view"}.get(pair, f"both on {pair}")
+
+
+def start_name(bag: str, distribution: str) -> str:
+    return f"{bag}, {distribution.replace('nonm', 'non-m')}".removesuffix(", as drawn")

@@ -1,11 +1,12 @@
 """The runs of a sweep's variants as one table, and each run's score on each part of the study."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from selflabel.reports.wording import start_name
+from selflabel.reports.results import start_name
 from selflabel.storage import load_json
 
 MEASURES = ["accuracy", "balanced_accuracy"]
@@ -49,3 +50,13 @@ def by_part(runs: pd.DataFrame) -> pd.DataFrame:
 
 def last_round(parts: pd.DataFrame) -> pd.DataFrame:
     return parts[parts["round"] == parts.groupby("variant")["round"].transform("max")]
+
+
+def remove_dropped(answers: Sequence[str], folder: Path) -> None:
+    """Files of sweeps that the settings no longer list would pass for current results."""
+    current = set(map(Path, answers))  # beside them lie the answers of earlier sweeps
+    for answer in set(Path(answers[0]).parent.glob("*.json")) - current:
+        for part in ("figures", "tables", "runs"):
+            for kind in ("csv", "md", "tex", "png", "pdf"):
+                (folder / part / f"{answer.stem}.{kind}").unlink(missing_ok=True)
+        answer.unlink()

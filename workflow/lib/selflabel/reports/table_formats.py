@@ -8,18 +8,7 @@ from typing import Any
 import pandas as pd
 
 from selflabel.io.spreadsheets import write_csv
-
-_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # after a row's end, these two would be read as its options
-    "*": "{*}",
-    "σ": r"$\sigma$",
-}
+from selflabel.reports.latex import latex_table
 
 
 def write_tables(tables: Mapping[str, pd.DataFrame], files: Any) -> None:
@@ -27,7 +16,7 @@ def write_tables(tables: Mapping[str, pd.DataFrame], files: Any) -> None:
     for name, table in tables.items():
         write_csv(table, files[name])
         Path(files[f"{name}_md"]).write_text(markdown(table), encoding="utf-8")
-        Path(files[f"{name}_tex"]).write_text(latex(table), encoding="utf-8")
+        Path(files[f"{name}_tex"]).write_text(latex_table(*as_text(table)), encoding="utf-8")
 
 
 def as_text(table: pd.DataFrame) -> tuple[list[str], list[list[str]], list[bool]]:
@@ -46,18 +35,6 @@ def markdown(table: pd.DataFrame) -> str:
     ]
     lines.insert(1, ["---:" if is_number else "---" for is_number in numeric])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
-
-
-def latex(table: pd.DataFrame) -> str:
-    """A `tabular` that needs no package."""
-    headings, rows, numeric = as_text(table)
-    head, *body = (
-        " & ".join(cell.translate(str.maketrans(_LATEX)) for cell in row) + r" \\"
-        for row in (headings, *rows)
-    )
-    alignment = "".join("r" if is_number else "l" for is_number in numeric)
-    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", head, r"\hline", *body, r"\hline"]
-    return "\n".join([*lines, r"\end{tabular}", ""])
 
 
 def _cell(value: Any, column: str) -> str:

@@ -1,1 +1,1 @@
-"""One module a figure, so that editing one reruns no other."""
+"""The figures. Each `draw_` function fills a figure, and returns the numbers behind it."""

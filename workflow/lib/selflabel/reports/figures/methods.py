@@ -1,36 +1,88 @@
-"""Box plots of each method on each benchmark set, with the paper's means."""
+"""Figures that set methods side by side: on the paper's sets, and on a user's data."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from selflabel.reports.figures.box_plots import as_numbers, draw_boxes, outlier_key
-from selflabel.reports.figures.style import COLOURS, new_figure
+from selflabel.learners.method_names import METHODS
+from selflabel.reports.figures import style
 from selflabel.reports.outcomes import boxes
-from selflabel.reports.results import published
-from selflabel.reports.wording import METHOD_NAMES
+from selflabel.reports.results import BASELINES, published
+
+# A method looks the same in every figure.
+COLOUR = dict(zip(METHODS, style.COLOURS, strict=False))
+MARKER = dict(zip(METHODS, "osv^D*PX", strict=False))
+MEASURES = {"accuracy": "Test accuracy", "balanced_accuracy": "Balanced test accuracy"}
 
 
-def draw_methods(runs: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+def draw_methods(figure: Figure, runs: pd.DataFrame) -> pd.DataFrame:
+    figure.set_label(f"Test accuracy over {runs['split'].nunique()} splits of each benchmark set")
     paper = published("paper_table2").melt("dataset", var_name="method", value_name="published")
     table = boxes(runs, "accuracy", ["dataset", "method"]).merge(paper, how="left")
-    heading = f"Test accuracy over {runs['split'].nunique()} splits (each set has its own scale)"
-    figure = new_figure(4, heading, "the benchmark sets of Chapelle, Schölkopf and Zien")
     sets = table.groupby("dataset", sort=False)
-    panels = figure.subplots(1, len(sets), squeeze=False)[0]
-    for (dataset, own), axes in zip(sets, panels, strict=True):
+    for (dataset, own), axes in zip(sets, style.panels(figure, len(sets), 15, 18), strict=True):
         x = np.arange(len(own), dtype=float)
-        draw_boxes(axes, own, x, 0.7, COLOURS[: len(own)])
-        (means,) = axes.plot(
-            x, own["published"], "D", color="white", mec="black", ms=4, zorder=5, label="published"
-        )
-        axes.set(title=dataset, xticks=[], xlabel="Method", xlim=(-0.6, len(own) - 0.4))
+        fills = [COLOUR[method] for method in own["method"]]
+        style.draw_boxes(axes, own, x, 0.7, fills)
+        (means,) = axes.plot(x, own["published"], "wD", mec="k", ms=4, zorder=5, label="published")
+        axes.set(title=dataset, xticks=[], xlim=(-0.6, len(own) - 0.4))
+        axes.locator_params("y", nbins=6, steps=[1, 2, 5, 10])
         axes.grid(axis="y")
-    panels[0].set_ylabel("Test accuracy")
-    key = [
-        Patch(fc=colour, ec="black", lw=0.5, label=METHOD_NAMES[method])
-        for method, colour in zip(own["method"], COLOURS, strict=False)
-    ]
-    figure.legend(handles=[*key, means, *outlier_key()], loc="outside lower center", ncols=4)
-    return figure, as_numbers(table)
+    figure.supylabel("Test accuracy")
+    key = [Patch(fc=COLOUR[each], ec="k", lw=0.5, label=METHODS[each]) for each in own["method"]]
+    style.add_legend(figure, [*key, means, *style.outlier_key()])
+    return style.as_numbers(table)
+
+
+def draw_pseudo_labels(figure: Figure, rounds: pd.DataFrame) -> pd.DataFrame:
+    figure.set_label("Right pseudo-labels in each round's batch, over the splits that reached it")
+    table = rounds.groupby(["dataset", "method", "round"], sort=False, as_index=False).agg(
+        splits=("split", "size"), added=("added", "sum"), right=("right", "sum")
+    )
+    table["share_right"] = table["right"] / table["added"]
+    sets = table.groupby("dataset", sort=False)
+    grid = style.panels(
+        figure, max(len(sets), 1), 15, 14, sharey=True
+    )  # a tiny run may have no rounds
+    for (dataset, own), axes in zip(sets, grid, strict=False):
+        for method in ("self_training", "self_training_svm"):
+            line = own[own["method"] == method].sort_values("round")
+            axes.plot(line["round"], line["share_right"], **_look(method))
+        axes.set(title=dataset, xlabel="Round")
+        axes.locator_params("x", integer=True, nbins=4)
+        axes.grid(axis="y")
+    figure.supylabel("Share right")
+    style.add_legend(figure, grid[0].lines)
+    return table
+
+
+def draw_curves(figure: Figure, runs: pd.DataFrame) -> pd.DataFrame:
+    figure.set_label(
+        f"Mean over {runs['split'].nunique()} splits; dashed methods use no unlabelled rows"
+    )
+    table = runs.groupby(["method", "labels"], sort=False, as_index=False)[list(MEASURES)].mean()
+    counts = sorted(table["labels"].unique())
+    for axes, (measure, name) in zip(
+        style.panels(figure, 2, 35, 19), MEASURES.items(), strict=True
+    ):
+        for method, line in table.groupby("method", sort=False):
+            axes.plot(line["labels"], line[measure], **_look(method))
+        axes.set(xscale="log", xlabel="Number of labels", ylabel=name)
+        axes.set_xticks(counts, map(str, counts))
+        axes.minorticks_off()
+        axes.grid()
+    style.add_legend(figure, axes.lines)
+    return table
+
+
+def _look(method: str) -> dict[str, Any]:
+    line = {"linestyle": "--" if method in BASELINES else "-", "linewidth": 1.2}
+    return line | {
+        "color": COLOUR[method],
+        "marker": MARKER[method],
+        "ms": 3.5,
+        "label": METHODS[method],
+    }

@@ -8,26 +8,25 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from selflabel.reports.figures.style import COLOURS, new_figure
+from selflabel.reports.figures.style import COLOURS, add_legend, characters, panels, set_lines
 from selflabel.reports.sweep_runs import EVERYTHING, MEASURES, by_part, last_round
 
 
 def draw_sweep(
-    runs: pd.DataFrame, skipped: Mapping[str, str], sweep: Mapping[str, Any]
-) -> tuple[Figure, pd.DataFrame]:
+    figure: Figure, runs: pd.DataFrame, skipped: Mapping[str, str], sweep: Mapping[str, Any]
+) -> pd.DataFrame:
+    figure.set_label(sweep["question"])
     if runs.empty:
-        figure = new_figure(1.5, sweep["question"], sweep["data"])
-        reason = fill(f"Not run: {next(iter(skipped.values()))}", 100)
-        figure.text(0.5, 0.35, reason, ha="center", va="center")
-        return figure, pd.DataFrame({"variant": list(skipped), "skipped": list(skipped.values())})
-    draw = _by_round if "recovery" in sweep["also"] else _by_variant
-    figure, table = draw(by_part(runs), sweep["question"], sweep["data"])
-    handles, labels = figure.axes[0].get_legend_handles_labels()
-    if len(labels) > 1:
-        title = "Data set" if "dataset" in runs else "First labels"
-        columns = 5 if "dataset" in runs else 3
-        figure.legend(handles, labels, title=title, loc="outside lower center", ncols=columns)
-    return figure, table
+        reason = fill(f"Not run: {next(iter(skipped.values()))}", characters(figure, 0.9))
+        set_lines(figure, reason.count("\n") + 3)
+        axes = figure.subplots()
+        axes.text(0.5, 0.5, reason, ha="center", va="center")
+        axes.set_axis_off()
+        return pd.DataFrame({"variant": list(skipped), "skipped": list(skipped.values())})
+    table = (_by_round if "recovery" in sweep["also"] else _by_variant)(figure, by_part(runs))
+    if len(handles := figure.axes[0].get_legend_handles_labels()[0]) > 1:
+        add_legend(figure, handles, "Data set" if "dataset" in runs else "First labels")
+    return table
 
 
 def _look(part: str, place: int) -> dict[str, Any]:
@@ -36,15 +35,16 @@ def _look(part: str, place: int) -> dict[str, Any]:
     return {"color": COLOURS[place % len(COLOURS)], "marker": "osv^P"[place % 5], "label": part}
 
 
-def _by_variant(parts: pd.DataFrame, question: str, data: str) -> tuple[Figure, pd.DataFrame]:
-    table = (
-        last_round(parts).groupby(["variant", "part"], sort=False)[MEASURES].agg(["mean", "std"])
-    )
-    table = table.set_axis(["_".join(column) for column in table.columns], axis=1).reset_index()
+def _by_variant(figure: Figure, parts: pd.DataFrame) -> pd.DataFrame:
+    scores = last_round(parts).groupby(["variant", "part"], sort=False)[MEASURES]
+    table = scores.agg(["mean", "std"])
+    table = table.set_axis(table.columns.map("_".join), axis=1).reset_index()
     variants, names = table["variant"].unique().tolist(), table["part"].unique().tolist()
-    figure = new_figure(1.7 + (0.28 + 0.05 * len(names)) * len(variants), question, data)
+    labels = [fill(variant, min(characters(figure, 0.3), 30)) for variant in variants]
+    lines = max(2 + 0.4 * len(names), *(label.count("\n") + 1.5 for label in labels))
+    grid = panels(figure, 2, 25, 4 + lines * len(variants), sharey=True)
     offsets = (np.arange(len(names)) - (len(names) - 1) / 2) * 0.75 / len(names)
-    for axes, measure in zip(figure.subplots(1, 2, sharey=True), MEASURES, strict=True):
+    for axes, measure in zip(grid, MEASURES, strict=True):
         for place, (part, own) in enumerate(table.groupby("part", sort=False)):
             y = own["variant"].map(variants.index).to_numpy(float) + offsets[place]
             mean, spread = own[f"{measure}_mean"], own[f"{measure}_std"]
@@ -52,28 +52,26 @@ def _by_variant(parts: pd.DataFrame, question: str, data: str) -> tuple[Figure, 
             axes.errorbar(mean, y, xerr=spread, linestyle="", ms=3.5, elinewidth=0.8, **look)
         for place in range(1, len(variants), 2):
             axes.axhspan(place - 0.5, place + 0.5, color="#f3f3f3", linewidth=0, zorder=0)
-        axes.set_xlabel(f"Final {measure.replace('_', ' ')}\n(mean ± SD over the runs)")
+        axes.set_xlabel(f"{measure.replace('_', ' ').capitalize()}\n(mean ± SD)")
         axes.set_ylim(len(variants) - 0.5, -0.5)
+        axes.locator_params("x", nbins=characters(figure) // 18 + 1)
         axes.grid(axis="x")
-    axes.set_yticks(range(len(variants)), [fill(variant, 30) for variant in variants])
-    return figure, table
+    axes.set_yticks(range(len(variants)), labels)
+    return table
 
 
-def _by_round(parts: pd.DataFrame, question: str, data: str) -> tuple[Figure, pd.DataFrame]:
+def _by_round(figure: Figure, parts: pd.DataFrame) -> pd.DataFrame:
     longest = parts[parts["variant"] == parts.loc[parts["round"].idxmax(), "variant"]]
     columns = [*MEASURES, "pseudo_labels", "pseudo_right"]
-    table = longest.groupby(["variant", "part", "round"], sort=False, as_index=False)[
-        columns
-    ].mean()
+    table = longest.groupby(["variant", "part", "round"], sort=False)[columns].mean().reset_index()
     added = table.groupby("part")[["pseudo_labels", "pseudo_right"]].diff()
     table["share_right"] = added["pseudo_right"] / added["pseudo_labels"]
-    names = ["Accuracy", "Balanced accuracy", "Share of the round's picks right"]
-    figure = new_figure(3.4, question, data)
-    panels = figure.subplots(1, 3)
-    for axes, column, name in zip(panels, [*MEASURES, "share_right"], names, strict=True):
+    names = ["Accuracy", "Balanced accuracy", "Share of picks right"]
+    grid = panels(figure, 3, 25, 17)
+    for axes, column, name in zip(grid, [*MEASURES, "share_right"], names, strict=True):
         for place, (part, own) in enumerate(table.groupby("part", sort=False)):
             look = _look(part, place - 1)
             axes.plot(own["round"], own[column], linewidth=1.2, ms=3, markevery=5, **look)
         axes.set(xlabel="Round", ylabel=name)
         axes.grid()
-    return figure, table
+    return table

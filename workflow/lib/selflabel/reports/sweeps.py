@@ -1,16 +1,49 @@
-"""A sweep's answer, in sentences computed from its effects."""
+"""A sweep's effects (each variant against the first, and more if asked) and its answer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 
 from selflabel.reports.outcomes import FACTORS, UNTESTED, boxes, conclusions, outcomes
-from selflabel.reports.sweep_effects import FIRST_VARIANT, MATCHING, ROUND_0
-from selflabel.reports.sweep_runs import EVERYTHING, by_part, last_round
-from selflabel.reports.wording import UNCLEAR, listing, points, with_interval
+from selflabel.reports.results import UNCLEAR, listing, points, with_interval
+from selflabel.reports.statistics import Difference, corrected, paired, unpaired
+from selflabel.reports.sweep_runs import EVERYTHING, MEASURES, by_part, last_round
 
+COLUMNS = ["variant", "part", "against", "measure", "value", "reference", "test"]
+FIRST_VARIANT, ROUND_0, MATCHING = "first variant", "round 0", "matching start"
 ONE_ANSWER = 0.99  # a learner that gives this share of the test rows one class has learned nothing
+
+
+def effects(runs: pd.DataFrame, sweep: Mapping[str, Any], level: float) -> pd.DataFrame:
+    rows = []
+    for place, ours, theirs in _comparisons(runs, sweep["also"]) if len(runs) else ():
+        same_draws = ours["draws"].tolist() == theirs["draws"].tolist()
+        test = paired if same_draws else unpaired
+        for measure in MEASURES:
+            a, b = ours[measure].to_numpy(), theirs[measure].to_numpy()
+            difference = test(a, b, level, ours["overlap"].mean())
+            rows.append([*place, measure, a.mean(), b.mean(), test.__name__, *difference])
+    return corrected(pd.DataFrame(rows, columns=[*COLUMNS, *Difference._fields]), level)
+
+
+def _comparisons(
+    runs: pd.DataFrame, also: list[str]
+) -> Iterator[tuple[tuple[str, str, str], pd.DataFrame, pd.DataFrame]]:
+    parts = by_part(runs)
+    first, last = (
+        dict(iter(each.groupby(["variant", "part"], sort=False)))
+        for each in (parts[parts["round"] == 0], last_round(parts))
+    )
+    reference = runs["variant"].iloc[0]
+    for (variant, part), ours in last.items():
+        if variant != reference and (reference, part) in last:
+            yield (variant, part, FIRST_VARIANT), ours, last[reference, part]
+        if "gain" in also or "recovery" in also:
+            yield (variant, part, ROUND_0), ours, first[variant, part]
+        matching = (variant, part.replace("non-matching", "matching"))
+        if "recovery" in also and "non-matching" in part and matching in last:
+            yield (variant, part, MATCHING), ours, last[matching]
 
 
 def answer(runs: pd.DataFrame, effects: pd.DataFrame, sweep: Mapping[str, Any]) -> dict[str, Any]:
@@ -38,6 +71,17 @@ def answer(runs: pd.DataFrame, effects: pd.DataFrame, sweep: Mapping[str, Any]) 
         headline = _survivors(judged)
         sentences += _constant_answers(runs)
     return {"headline": headline, "sentences": sentences, "conclusions": judged}
+
+
+def summary(tables: Mapping[str, pd.DataFrame], data: str) -> list[str]:
+    """For the terminal: in which sweeps a variant's accuracy differs clearly from the first's."""
+    kinds: dict[str, list[str]] = {}
+    for name, table in tables.items():
+        rows = table[(table["against"] == FIRST_VARIANT) & (table["measure"] == "accuracy")]
+        kind = "A clear effect on accuracy" if rows["significant"].any() else "No clear effect"
+        kinds.setdefault(kind if len(rows) else "Not answered by this data", []).append(name)
+    lines = [f"  {kind}: {listing(names)}." for kind, names in sorted(kinds.items())]
+    return [f"Sweeps on {data}:", *lines]
 
 
 def _headline(rivals: pd.DataFrame, reference: str) -> str:
