@@ -28,10 +28,10 @@ def test_each_end_of_the_interval_leaves_half_the_significance():
 def test_a_check_that_met_no_item_of_the_hunted_class_says_so():
     checked = dict.fromkeys(DRAWN, "cat")
     assert estimate_accuracy(CATS, checked, 0.05, classes=["cat", "lynx"]).sentences() == [
-        "The model was right on 30 of 30 randomly drawn items, so its accuracy is between 88% and "
-        "100% (95% interval).",
-        'Always answering "cat" would have been right on 30, so the model has not shown that it '
-        "is better.",
+        "The model was right on 30 of 30 randomly drawn items (100%), so its accuracy is between "
+        "88% and 100% (95% interval).",
+        'Always answering "cat" would have been right on 30 (100%), so the model has not shown '
+        "that it is better.",
         'The check saw too few items of "lynx" (0) to tell how many of them the model misses. Up '
         "to 24 of its 200 answers may be wrong, and a rare class can hide among those.",
     ]
@@ -41,8 +41,8 @@ def test_a_class_that_is_mostly_missed_is_named_beside_a_high_accuracy():
     guesses = CATS | dict.fromkeys(ITEMS[:4], "lynx")
     checked = CATS | dict.fromkeys(ITEMS[:15], "lynx")
     assert estimate_accuracy(guesses, checked, 0.05).sentences()[1:] == [
-        'Always answering "cat" would have been right on 185.',
-        'Among the checked items it found only 4 of 15 "lynx".',
+        'Always answering "cat" would have been right on 185 (92%).',
+        'Among the checked items it missed 11 of 15 "lynx".',
     ]
 
 

@@ -38,16 +38,18 @@ class Estimate:
         """The accuracy, then all that qualifies it. Show them together."""
         low, high = math.floor(100 * self.low), math.ceil(100 * self.high)
         told = [
-            f"The model was right on {self.right} of {self.checked} randomly drawn items, so its "
-            f"accuracy is between {low}% and {high}% ({100 - 100 * self.significance:g}% interval)."
+            f"The model was right on {self.right} of {self.checked} randomly drawn items "
+            f"({self._percent(self.right)}), so its accuracy is between {low}% and {high}% "
+            f"({100 - 100 * self.significance:g}% interval)."
         ]
         largest = max(self.classes, key=lambda name: self.classes[name][1])
         size = self.classes[largest][1]
         verdict = ", so the model has not shown that it is better" if self.right <= size else ""
-        told.append(f'Always answering "{largest}" would have been right on {size}{verdict}.')
+        score = f"{size} ({self._percent(size)}){verdict}"
+        told.append(f'Always answering "{largest}" would have been right on {score}.')
         counts = sorted(self.classes.items(), key=lambda pair: pair[1][1])
-        if missed := [f'{k} of {n} "{name}"' for name, (k, n) in counts if 3 * k < 2 * n]:
-            told.append(f"Among the checked items it found only {_listed(missed)}.")
+        if missed := [f'{n - k} of {n} "{name}"' for name, (k, n) in counts if 3 * k < 2 * n]:
+            told.append(f"Among the checked items it missed {_listed(missed)}.")
         if rare := [f'"{name}" ({n})' for name, (_, n) in counts if n < ENOUGH]:
             told.append(
                 f"The check saw too few items of {_listed(rare)} to tell how many of them the "
@@ -60,6 +62,9 @@ class Estimate:
                 "model being right on all of those, or on none."
             )
         return told
+
+    def _percent(self, count: int) -> str:
+        return f"{min(100 * count / self.checked, 100 if count == self.checked else 99):.0f}%"
 
 
 def _listed(names: list[str]) -> str:

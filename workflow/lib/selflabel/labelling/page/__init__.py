@@ -1,0 +1,1 @@
+"""The labelling page. Its HTML, CSS and JavaScript are in workflow/report/page/."""
