@@ -1,8 +1,13 @@
+from itertools import product
+
 import numpy as np
 import openpyxl
 import pandas as pd
+import pytest
 
-from selflabel.io.spreadsheets import read_csv, write_csv, write_xlsx
+from selflabel.errors import InputError
+from selflabel.io import spreadsheets
+from selflabel.io.spreadsheets import guarded, read_csv, unguarded, write_csv, write_xlsx
 
 NAMES = ["007", "NA", "", "=1+1", "'=1", "-1", 'a,"b"', "two\nlines", "a\rb", " é ", "{=A1}"]
 
@@ -40,3 +45,39 @@ def test_workbook_holds_text_cells_and_real_numbers(tmp_path):
     assert list(sheet.values)[1:] == [("007", None, 0.5, "{=A1}"), ("=1+1", None, None, "{=A1}")]
     assert sheet["A3"].data_type == sheet["D3"].data_type == "s"
     assert sheet["A2"].number_format == sheet["B2"].number_format == "@"
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+a", "-1-1", "@x", "\tx", " =1", "-", "'=1"])
+def test_formulas_get_an_apostrophe(text):
+    assert guarded(text) == "'" + text
+
+
+@pytest.mark.parametrize("text", ["", "oak", "-1", "+2.5", "-1e-3", "007", "a=b", "'t Hooft"])
+def test_other_text_stays_raw(text):
+    assert guarded(text) == unguarded(text) == text
+
+
+def test_every_short_string_comes_back():
+    for length in range(6):
+        for text in map("".join, product("'=-1a \t", repeat=length)):
+            assert unguarded(guarded(text)) == text
+
+
+def test_the_drop_down_offers_any_number_of_classes_and_accepts_new_ones(tmp_path):
+    classes = [f"=class, {number}" for number in range(100)]
+    write_xlsx(pd.DataFrame({"id": ["a", "b"], "label": ""}), tmp_path / "t.xlsx", classes)
+    book = openpyxl.load_workbook(tmp_path / "t.xlsx")
+    (rule,) = book.active.data_validations.dataValidation
+    assert (str(rule.sqref), rule.formula1) == ("B2:B3", "classes!$A$1:$A$100")
+    assert not rule.showErrorMessage
+    assert [name for (name,) in book["classes"].values] == classes
+
+
+def test_a_workbook_keeps_to_the_limits_of_excel(tmp_path, monkeypatch):
+    frame = pd.DataFrame({"text": ["a" * 40_000, "<r>a & b</r>"], "x": [np.inf, 1], "b": True})
+    write_xlsx(frame, tmp_path / "t.xlsx")
+    _, *rows = openpyxl.load_workbook(tmp_path / "t.xlsx").active.values
+    assert rows == [("a" * 32_766 + "…", "inf", True), ("<r>a & b</r> ", 1, True)]
+    monkeypatch.setattr(spreadsheets, "XLSX_ROWS", 1)
+    with pytest.raises(InputError, match="cannot hold"):
+        write_xlsx(frame, tmp_path / "t.xlsx")

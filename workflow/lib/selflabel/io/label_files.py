@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import ROUND_DOWN, Context
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -33,19 +34,21 @@ def read_label_file(
     expected = [id_column or "id", label_column, "id", "label", *_EXTRAS]
     sheet = read_sheet(Path(path), expected, lambda name: True, encoding)
     cure = (
-        f"Name the columns of the ids (such as {listed(ids[:1])}) and of the labels with id_column= "
-        "and label_column=. If your spreadsheet shows both in one cell, fill in to_label.xlsx."
+        f"Set id_column= to the column of ids such as {listed(ids[:1])}, and label_column= to the "
+        "labels. If your spreadsheet shows both in one cell, fill in to_label.xlsx instead."
     )
-    id_at, label_at = (
-        sheet.require(
-            own if sheet.find(own) is not None or sheet.find(usual) is None else usual, cure
-        )
-        for own, usual in ((id_column or "id", "id"), (label_column, "label"))
-    )
+
+    def place_of(own: str, usual: str) -> int:
+        ours = sheet.find(own) is None and sheet.find(usual) is not None
+        return sheet.require(usual if ours else own, cure)
+
+    id_at, label_at = place_of(id_column or "id", "id"), place_of(label_column, "label")
     extras = {name: sheet.names.index(name) for name in _EXTRAS if name in sheet.names}
     extras = {name: place for name, place in extras.items() if place not in (id_at, label_at)}
-    every_item = len(sheet.rows) == len(ids) and not extras
-    labels, notes = without_placeholders(sheet.text(label_at), every_item)
+    typed = sheet.text(label_at)
+    # A person who types -1 means a class. A program that lists every item, mostly as -1, does not.
+    exported = len(ids) == len(typed) < 2 * typed.count("-1") and not extras
+    labels, notes = without_placeholders(typed, exported)
     if sheet.find("label") not in (None, label_at):
         notes.append(f'The labels are those under "{label_column}", not those under "label".')
     finder = _IdFinder(sheet, id_at, ids)
@@ -72,35 +75,43 @@ def read_label_file(
         columns[name] = list(map(unguarded, as_text(sheet.rows[place].iloc[rows])))
     frame = pd.DataFrame(columns, dtype="str")
     frame.insert(0, "line", sheet.rows.index[rows].to_numpy(int))
-    notes = [*sheet.notes, *notes, *finder.notes[:1]]
-    return frame, [f"{sheet.path.name}: {note}" for note in notes]
+    notes = [*sheet.notes, *notes, finder.note]
+    return frame, [f"{sheet.path.name}: {note}" for note in notes if note]
 
 
 class _IdFinder:
     """Finds the item that a cell means, after a spreadsheet, a typist or a program handled it."""
 
     def __init__(self, sheet: Sheet, column: int, ids: Sequence[str]) -> None:
-        self.sheet, self.column, self.ids, self.notes = sheet, column, ids, list[str]()
+        self.sheet, self.column, self.ids, self.known = sheet, column, ids, set(ids)
         self.typed, self.stored = sheet.text(column), sheet.rows[column].tolist()
-        self.alike, self.shortened = defaultdict(list), defaultdict[str, list[str]](list)
-        for name in map(str, ids):
-            self.alike[_loose(name)].append(name)
-        # One surviving 007 shows that no spreadsheet has turned this file's ids into numbers.
-        self.intact = not sheet.separator or any(
-            _loose(cell) != cell.replace(",", ".") and cell in self.alike.get(_loose(cell), ())
-            for cell in self.typed
-            if PLAIN.fullmatch(cell.replace(",", "."))
+        self.note = ""
+
+    @cached_property
+    def alike(self) -> dict[str, list[str]]:
+        return _index((_loose(name), name) for name in map(str, self.ids))
+
+    @cached_property
+    def shortened(self) -> dict[str, list[str]]:
+        tails = ((tail, name) for name in map(str, self.ids) for tail in _tails(name))
+        return _index(
+            (_loose(t), name) for tail, name in tails for t in {tail, _EXTENSION.sub("", tail)}
         )
+
+    @cached_property
+    def intact(self) -> bool:
+        """One surviving 007 shows that no spreadsheet has turned this file's ids into numbers."""
+        numbers = filter(_is_number, self.known.intersection(self.typed))
+        return not self.sheet.separator or any(_loose(n) != n.replace(",", ".") for n in numbers)
 
     def match(self, row: int) -> str:
         cell, stored = self.typed[row], self.stored[row]
-        if not self.sheet.separator and stored in self.alike.get(_loose(str(stored)), ()):
+        if not self.sheet.separator and stored in self.known:
             return stored  # Our workbooks hold no guards, so an apostrophe may be the id's own.
+        trusted = not _is_number(cell) or self.intact and isinstance(stored, str)
+        if trusted and cell in self.known:
+            return cell
         found = self.alike.get(_loose(cell)) or self._by_file_name(row)
-        if len(found) > 1 and (
-            self.intact and isinstance(stored, str) or not PLAIN.fullmatch(cell)
-        ):
-            found = [name for name in found if name.strip() == cell] or found
         if len(found) == 1:
             return found[0]
         if not cell:
@@ -115,11 +126,6 @@ class _IdFinder:
 
     def _by_file_name(self, row: int) -> list[str]:
         """The ids that the cell names with more folders in front, fewer, or no extension."""
-        if not self.shortened:
-            for name in map(str, self.ids):
-                for tail in _tails(name):
-                    for key in {_loose(tail), _loose(_EXTENSION.sub("", tail))}:
-                        self.shortened[key].append(name)
         found: list[str] = []
         for dropped, tail in enumerate(_tails(self.typed[row])):
             fits = self.shortened.get(_loose(tail), [])
@@ -130,15 +136,29 @@ class _IdFinder:
             cells = map(folded, as_text(self.sheet.rows.iloc[row]))
             if any(cell.endswith(kind[0]) and not cell.endswith(name) for cell in cells):
                 return []
-        self.notes += [f'Ids were matched by name, such as "{self.typed[row]}" to {listed(found)}.']
+        self.note = (
+            f'Ids were matched by file name, such as "{self.typed[row]}" to {listed(found)}.'
+        )
         return found
 
     def holds_more(self, cell: str) -> bool:
         """As in `17;oak` or `17 oak`, where a label was typed after the wrong separator."""
-        starts = (cell[: gap.start()] for gap in re.finditer(r"[\s,;|]+", cell))
-        return (
-            any(_loose(start) in self.alike for start in starts) and _loose(cell) not in self.alike
+        if cell in self.known or _loose(cell) in self.alike:
+            return False
+        return any(
+            _loose(cell[: gap.start()]) in self.alike for gap in re.finditer(r"[\s,;|]", cell)
         )
+
+
+def _index(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    index = defaultdict(list)
+    for key, name in pairs:
+        index[key].append(name)
+    return index
+
+
+def _is_number(name: str) -> bool:
+    return bool(PLAIN.fullmatch(name.replace(",", ".")))
 
 
 def _tails(name: str) -> list[str]:
@@ -149,6 +169,6 @@ def _tails(name: str) -> list[str]:
 def _loose(name: str) -> str:
     """What is left of an id in any letter case, and after a spreadsheet took it for a number."""
     name = folded(name).replace("\\", "/")
-    if PLAIN.fullmatch(number := name.replace(",", ".")):
-        return f"{_SPREADSHEET_DIGITS.create_decimal(number).normalize():f}"
+    if _is_number(name):
+        return f"{_SPREADSHEET_DIGITS.create_decimal(name.replace(',', '.')).normalize():f}"
     return name

@@ -13,9 +13,11 @@ MAX_MAGNITUDE = 1e100  # Squares of larger numbers overflow on the way to a dist
 MISSING = {word.lower() for word in PLACEHOLDERS} | {"", "none", "--", "---"}
 PLAIN = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
-_SAME_SIGNS = str.maketrans("−–－．，\u00a0\u202f\u2009’'", "---.,     ")
+_SAME_SIGNS = str.maketrans(
+    "−–－．，\u00a0\u202f\u2009’'０１２３４５６７８９", "---.,     0123456789"
+)
 _SYMBOLS = "%$€£¥₹"
-_UNIT = re.compile(rf"\s*([{_SYMBOLS}]|(?:[^\W\d_]|°)[^\s\d]{{0,7}}(?:(?<=m)[23])?$)\s*")
+_UNIT = re.compile(rf"\s*([{_SYMBOLS}]\s*|(?<=\d) ?(?:[^\W\d_]|°)[^\s\d]{{0,7}}(?:(?<=m)[23])?$)")
 _THOUSANDS = re.compile(r"[+-]?[1-9](\d{0,2}( \d{3})+|\d?( \d\d)+ \d{3})")  # 12,34,567 in India
 
 
@@ -31,6 +33,12 @@ def as_text(cells: pd.Series) -> list[str]:
     ]
 
 
+def distinct_texts(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Each cell's place in a list of texts, so that work is done once for equal cells."""
+    places, values = cells.factorize(use_na_sentinel=False)
+    return places, as_text(pd.Series(values))
+
+
 def _typed(cell: object) -> str:
     return str(cell).upper() if isinstance(cell, bool) else str(cell).removesuffix(".0")
 
@@ -41,13 +49,13 @@ def read_numeral(cell: str) -> tuple[dict[str, float], str]:
     if cell.startswith("(") and cell.endswith(")"):  # An accountant's minus.
         cell = f"-{cell[1:-1]}"
     before, unit, after = [*_UNIT.split(cell, maxsplit=1), "", ""][:3]
-    values = {}
+    values, unit = {}, unit.strip()
     for mark, other in (".,", ",."):
         whole, point, rest = (before + after).partition(mark)
         if _THOUSANDS.fullmatch(spaced := whole.replace(other, " ")):
             whole = spaced.replace(" ", "")
-        digits = f"{whole}.{rest}" if point else whole
-        if other not in whole and PLAIN.fullmatch(digits := digits + "e-2" * (unit == "%")):
+        digits = (f"{whole}.{rest}" if point else whole) + ("e-2" if unit == "%" else "")
+        if other not in whole and PLAIN.fullmatch(digits):
             values[mark] = float(digits)
     return values, unit
 
@@ -55,6 +63,11 @@ def read_numeral(cell: str) -> tuple[dict[str, float], str]:
 def is_number(cell: str) -> bool:
     values, unit = read_numeral(cell)
     return bool(values) and unit in _SYMBOLS
+
+
+def is_quantity(cell: str) -> bool:
+    """A number, also with any unit or as a limit: 5, 4.6 cm or <0.5."""
+    return bool(read_numeral(cell.lstrip("<>≤≥=~ "))[0])
 
 
 def proven_mark(cells: Iterable[object]) -> str:
@@ -73,13 +86,14 @@ def holds_numbers(column: pd.Series) -> bool:
     cells = [cell for cell in sample if cell.lower() not in MISSING]
     units = [unit if values else None for values, unit in map(read_numeral, cells)]
     any_number, varied = any(map(is_number, cells)), len(set(cells)) > 30
+    one_unit = len(set(units)) == 1
 
     def is_measurement(cell: str, unit: str | None) -> bool:
         if unit is not None:  # "4.6 cm" is one, but "1st" beside "2nd" is a category.
-            return unit in _SYMBOLS or len(set(units)) == 1 or "." in cell or varied and " " in cell
+            return unit in _SYMBOLS or one_unit or "." in cell or varied and " " in cell
         parts = re.split(r"[,;\s]+", cell[:200].strip("[]() "))[:5]
         vector = len(parts) > 1 and all(map(PLAIN.fullmatch, parts)) and re.search(r"[.\[]", cell)
-        return bool(vector) or any_number and is_number(cell.lstrip("<>≤≥=~ "))
+        return bool(vector) or any_number and is_quantity(cell)
 
     return 2 * sum(map(is_measurement, cells, units)) >= len(cells)
 
@@ -93,9 +107,9 @@ def read_numbers(column: pd.Series, mark: str = "", separator: str = ",") -> np.
         typed = np.array([type(cell) not in (float, int) for cell in cells], dtype=bool)
         values = np.where(typed, nan, cells).astype(float)
         rows = np.flatnonzero(typed)
-        codes, texts = pd.factorize(np.array(as_text(column.iloc[rows]), dtype=object))
+        codes, texts = distinct_texts(column.iloc[rows])
         try:
-            values[rows] = np.array(_read_texts(texts.tolist(), mark, separator))[codes]
+            values[rows] = np.array(_read_texts(texts, mark, separator))[codes]
         except BadCell as bad:
             place, problem = bad.args
             raise BadCell(rows[codes == place][0], f'"{texts[place][:40]}" {problem}') from None
@@ -106,28 +120,32 @@ def read_numbers(column: pd.Series, mark: str = "", separator: str = ",") -> np.
 
 def _read_texts(texts: list[str], mark: str, separator: str) -> list[float]:
     readings: dict[str, list[float]] = {".": [], ",": []}
-    units, doubtful, filled = set(), [], 0
+    units: set[str] = set()
+    doubtful, filled = [], 0  # Is 1.234 about one, or about a thousand?
     for place, text in enumerate(texts):
         values, unit = dict.fromkeys(".,", nan), ""
         if text.lower() not in MISSING:
             values, unit = read_numeral(text)
             filled += 1
             units |= {unit} if any(values.values()) else set()  # 0 needs no unit.
-            doubtful += [place] * (len(set(values.values())) > 1)
+            doubtful += [place] if len(set(values.values())) > 1 else []
         if not values:
             cure = "Write one number in each cell, or leave it empty if the value is missing."
             raise BadCell(place, f"is not a number. {cure}")
         readings = {key: found for key, found in readings.items() if key in values}
-        if not readings or len(units if "%" in units else units - {""}) > 1:
+        # People leave out a currency sign, but 12% beside 13 has no sure meaning.
+        if not readings or len(units) > 1 and "".join(units) not in set(_SYMBOLS) - {"%"}:
             problem = "is written unlike the numbers above it. Use one decimal mark and one unit."
             raise BadCell(place, problem)
         for key, found in readings.items():
             found.append(values[key])
     if len(readings) == 1 or not doubtful:
         return readings[max(readings)]
-    # Is 1.234 about one or a thousand? If all cells are like it, only the scale is at stake.
-    point, throughout = "." in texts[doubtful[0]], len(doubtful) == filled
-    if mark or (throughout or separator == "," if point else throughout and separator == ";"):
-        return readings[mark or ("." if point else ",")]
+    # If every cell is in doubt, a wrong reading would merely change the column's scale.
+    seen = "." if "." in texts[doubtful[0]] else ","
+    usual = separator == {".": ",", ",": ";"}[seen]
+    throughout = len(doubtful) == filled
+    if mark or (usual or throughout if seen == "." else usual and throughout):
+        return readings[mark or seen]
     cure = "Remove thousands separators, or save the table as xlsx."
     raise BadCell(doubtful[0], f"could hold decimals or thousands. {cure}")

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from itertools import combinations
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import combinations, islice
 from os.path import commonprefix
 
 # What R, pandas, databases, spreadsheets and people put in a cell that has no value.
@@ -30,19 +30,22 @@ def class_key(label: str) -> str:
     return re.sub(r"^(-?\d+)\.0$", r"\1", key)
 
 
+def spellings(counts: Counter[str], key: Callable[[str], str] = class_key) -> dict[str, str]:
+    """For each spelling, the most frequent one with the same key (the first among equals)."""
+    usual = {"": ""}
+    return {text: usual.setdefault(key(text), text) for text, _ in counts.most_common()}
+
+
 def unify_labels(labels: Sequence[str]) -> list[str]:
-    """Give each class its most frequent spelling (the first among equals), without outer spaces."""
-    spelling = {"": ""}
-    for label, _ in Counter(map(str.strip, labels)).most_common():
-        spelling.setdefault(class_key(label), label)
-    unified = {label: spelling[class_key(label)] for label in set(labels)}
-    return [unified[label] for label in labels]
+    """Give each class its most frequent spelling, without outer spaces."""
+    usual = spellings(Counter(map(str.strip, labels)))
+    return [usual[label.strip()] for label in labels]
 
 
 def merge_notes(labels: Sequence[str]) -> list[str]:
     """A sentence for each spelling that `unify_labels` changes."""
-    pairs = dict(zip(map(str.strip, labels), unify_labels(labels), strict=True))
-    return [f'The label "{old}" was read as "{new}".' for old, new in pairs.items() if old != new]
+    usual = spellings(Counter(map(str.strip, labels)))
+    return [f'The label "{old}" was read as "{new}".' for old, new in usual.items() if old != new]
 
 
 def near_misses(classes: Iterable[str]) -> list[tuple[str, str]]:
@@ -59,14 +62,14 @@ def _one_typo(a: str, b: str) -> bool:
     return a[1:] in (b, b[1:]) or a in (b[1:], b[1::-1] + b[2:])
 
 
-def without_placeholders(labels: list[str], every_item: bool) -> tuple[list[str], list[str]]:
-    """The labels with "" for NA and the like, and notes. `every_item`: all of them are listed."""
+def without_placeholders(labels: list[str], exported: bool) -> tuple[list[str], list[str]]:
+    """The labels with "" for NA and the like, and notes. With `exported`, -1 may be one too."""
     counts = Counter(labels)
     blank = counts.keys() & PLACEHOLDERS - ({"-", "–"} if "+" in counts else set())
     minus_one = counts.keys() & {"-1", "-1.0"}
     others = set(map(class_key, counts.keys() - minus_one))
     # -1 is scikit-learn's "no label", but also a class beside 1, and on a scale around 0.
-    if every_item and not blank and "" not in counts and len(others) > 1:
+    if exported and not blank and "" not in counts and len(others) > 1:
         most = 2 * sum(counts[label] for label in minus_one) > len(labels)
         if "-2" not in others and (most or others != {"0", "1"}):
             blank = minus_one
@@ -82,7 +85,7 @@ def listed(things: Collection[object], most: int = 8) -> str:
     """The first few, for a message."""
     shown = (f'"{thing[:40]}"' if isinstance(thing, str) else str(thing) for thing in things)
     more = f" and {len(things) - most:,} more" if len(things) > most else ""
-    return ", ".join(text for _, text in zip(range(most), shown, strict=False)) + more
+    return ", ".join(islice(shown, most)) + more
 
 
 def same_class(one: str, other: str) -> bool:

@@ -70,7 +70,7 @@ class Sheet:
         if not len(lines):
             return self
         note = f"Passed over as {reason}: lines {listed(sorted(lines))}."
-        return replace(self, rows=self.rows.drop(index=lines), notes=[*self.notes, note])
+        return replace(self, rows=self.rows.drop(index=list(lines)), notes=[*self.notes, note])
 
     def error(self, row: int, column: int, problem: str) -> InputError:
         place = f'{self.path}, line {self.rows.index[row]}, column "{self.names[column]}"'
@@ -106,8 +106,8 @@ def _rows_like(rows: pd.DataFrame, cells: list[str]) -> pd.Index:
     places = np.arange(len(rows))
     for column in rows:
         left = rows[column].iloc[places]
-        same = left.isna() if left.dtype != object else [c == cells[column] for c in as_text(left)]
-        if not len(places := places[np.asarray(same, dtype=bool)]):
+        same = left.isna() if left.dtype.kind in "fiu" else map(cells[column].__eq__, as_text(left))
+        if not len(places := places[np.fromiter(same, bool)]):
             break
     return rows.index[places]
 
@@ -169,8 +169,8 @@ def _encoding(path: Path, start: bytes, named: str | None) -> tuple[str, int]:
         except (UnicodeError, LookupError):
             continue
     raise InputError(
-        f"{path}: not readable as UTF-8{f' or as {named}' if named else ''}. Save it as xlsx or as "
-        '"CSV UTF-8", or name its encoding, such as encoding=windows-1252 for Western Windows.'
+        f"{path}: not plain text in {' or '.join(filter(None, ['UTF-8', named]))}. Save it as xlsx "
+        'or "CSV UTF-8", or name its encoding, such as encoding=windows-1252 for Western Windows.'
     )
 
 
@@ -206,9 +206,11 @@ def _separator(lines: list[str], expected: list[str]) -> str:
     def fit(separator: str) -> tuple[int, int, int]:
         rows = [row for row in csv.reader(lines, delimiter=separator) if len(row) > 1]
         cells = [cell.strip(' "') for row in rows for cell in row]
-        return _count_expected(cells, expected), sum(map(is_number, cells[:2000])), len(rows)
+        # A few split lines that start further down are texts in a single column.
+        rank = len(rows) if 4 * len(rows) > len(lines) or separator in lines[0] else 0
+        return _count_expected(cells, expected), rank and sum(map(is_number, cells[:500])), rank
 
-    declared = re.match(r'"?sep=(.)"?[,;\s]*$', "".join(lines[:1]), re.IGNORECASE)
+    declared = re.match(r'"?sep=(.)"?[,;\s]*$', lines[0], re.IGNORECASE)
     # Among equals the first wins, since commas also turn up inside cells.
     return declared[1] if declared else max("\t;,|", key=fit)
 
@@ -216,31 +218,29 @@ def _separator(lines: list[str], expected: list[str]) -> str:
 def _read_text(path: Path, expected: list[str], is_text: IsText, encoding: str, size: int) -> Sheet:
     with _open(path, encoding) as file:
         start = file.read(2**17).split("\n")
-    separator = _separator([line for line in start if line][:TOP_ROWS], expected)
+    separator = _separator([line for line in start if line][:TOP_ROWS] or [""], expected)
     top: Rows = {}
     for line, cells in _records(path, encoding, separator):
         _check_limits(path, {"columns": len(cells)})
         if any(cells := list(map(str.strip, cells))):
             top[line] = cells
-        if len(top) > TOP_ROWS + 5000 // max(len(cells), 5):
+        if len(top) > TOP_ROWS + 3000 // max(len(cells), 10):
             break
     first, names, notes = _header(path, top, expected)
     sample = pd.DataFrame([cells for line, cells in top.items() if line > first], dtype=object)
     if len(sample):  # The first rows show how many lines a row takes.
         _check_size(path, (size - first) * len(sample) // (max(top) - first), len(names))
     maybe = [place for place in sample.columns[: len(names)] if not is_text(names[place])]
-    mark = proven_mark(sample[maybe].head(5000 // len(names) + 10).to_numpy().ravel())
-    # pandas may read the columns that start with plain numbers. Without a sure decimal mark it
-    # gets one that cannot occur, and so reads whole numbers only.
+    mark = proven_mark(sample[maybe].to_numpy().ravel())
+    # pandas may read the columns that hold plain numbers under any further header rows. Without
+    # a sure decimal mark it gets one that cannot occur, and so reads whole numbers only.
     decimal = mark or ("." if separator == "," else separator)
     swap = str.maketrans(decimal + ".", "." + decimal)
+    lower = sample[maybe].iloc[len(sample) // 20 :].fillna("")
     plain = [
         place
-        for place in maybe
-        if all(
-            cell.lower() in MISSING or PLAIN.fullmatch(cell.translate(swap))
-            for cell in set(sample[place].dropna())
-        )
+        for place, cells in lower.items()
+        if all(cell.lower() in MISSING or PLAIN.fullmatch(cell.translate(swap)) for cell in cells)
     ]
     columns = range(max(sample.shape[1], len(names)) + 1)  # One to spare, for overlong rows.
     skip = next((line - 1 for line in top if line > first), size)
@@ -346,6 +346,7 @@ def _read_parquet(path: Path, is_text: IsText) -> Sheet:
 
     try:
         with duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False}) as engine:
+            engine.execute("SET enable_progress_bar = false")
             table = engine.read_parquet(glob.escape(str(path.resolve())), hive_partitioning=False)
             _check_size(path, *table.shape)
             names = [" ".join(name.split()) for name in table.columns]

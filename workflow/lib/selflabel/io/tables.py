@@ -17,8 +17,9 @@ from selflabel.io.numerals import (
     PLAIN,
     BadCell,
     as_text,
+    distinct_texts,
     holds_numbers,
-    is_number,
+    is_quantity,
     read_numbers,
 )
 from selflabel.io.spelling import folded, listed, unify_labels, without_placeholders
@@ -27,8 +28,8 @@ from selflabel.io.table_files import Sheet, read_sheet
 
 _UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__")  # as pandas saves an index
 _SUMMARY = re.compile(
-    r"((grand )?totals?|totale|totaal|sum|summe|summa|suma|somme|gesamt|итого|合计|合計|합계|average"
-    r"|avg|mean|median|mittelwert|moyenne|promedio|平均|sd|std|stdev|min|max|minimum|maximum|count):?"
+    r"(grand )?totals?|totale|totaal|sum|summe|summa|suma|somme|gesamt|итого|合计|合計|합계|count"
+    r"|average|avg|mean|median|mittelwert|moyenne|promedio|平均|sd|std|stdev|m(in|ax)(imum)?"
 )
 
 
@@ -64,34 +65,29 @@ class Table:
         return cls(**about, cells=pd.DataFrame(cells, range(len(about["ids"])), copy=False))
 
     def row_checksums(self, rows: Sequence[int] | None = None) -> list[str]:
-        """What a row is known by when it has no id. Label files hold these, so they never change."""
-        sums = _row_sums(self.cells if rows is None else self.cells.iloc[list(rows)])
+        """What a row is known by when it has no id. Label files hold these, so they never change.
+
+        Each is the sum of a hash for every filled cell and its column's name.
+        """
+        cells = self.cells if rows is None else self.cells.iloc[list(rows)]
+        sums = np.zeros(len(cells), np.uint64)
+        for name, column in cells.items():
+            bits = _cell_bits(column)
+            mixed = bits ^ np.uint64(_text_bits(f"column {name}"))
+            for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # as in SplitMix64
+                mixed = (mixed ^ (mixed >> 31)) * np.uint64(factor)
+            sums += (mixed ^ (mixed >> 31)) * (bits != 0)
         return [f"x{value >> 8:014x}" for value in sums.tolist()]  # No spreadsheet alters "x…".
 
 
-def _row_sums(cells: pd.DataFrame) -> np.ndarray:
-    """The sum of a 64-bit hash of each filled cell and its column's name."""
-    sums = np.zeros(len(cells), np.uint64)
-    for name, column in cells.items():
-        if column.dtype == float:
-            bits = _number_bits(column.to_numpy())
-        else:
-            codes, texts = column.factorize()
-            # A column may be read as numbers once and as text another time.
-            bits = _number_bits(np.array([float(t) if PLAIN.fullmatch(t) else 0.0 for t in texts]))
-            for place, text in enumerate(texts):
-                bits[place] = bits[place] if PLAIN.fullmatch(text) else _text_bits(text)
-            bits = np.append(bits, np.uint64(0))[codes]
-        mixed = bits ^ np.uint64(_text_bits(f"column {name}"))
-        for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # those of SplitMix64
-            mixed = (mixed ^ mixed >> 31) * np.uint64(factor)
-        sums += (mixed ^ mixed >> 31) * (bits != 0)
-    return sums
-
-
-def _number_bits(values: np.ndarray) -> np.ndarray:
-    """About 11 digits of each number, since programs differ in the last ones; 0 for NaN."""
-    return (((values + 0.0).view(np.uint64) + 2**15 >> 16) + 1) * ~np.isnan(values)
+def _cell_bits(column: pd.Series) -> np.ndarray:
+    """0 for an empty cell. A number gives the same bits whether or not it was read as text."""
+    if column.dtype == float:  # About 11 digits count, since programs differ in the last ones.
+        values = column.to_numpy() + 0.0
+        return (((values.view(np.uint64) + 2**15) >> 16) + 1) * ~np.isnan(values)
+    places, texts = distinct_texts(column)
+    numbers = _cell_bits(pd.Series([t if PLAIN.fullmatch(t) else None for t in texts], dtype=float))
+    return np.where(numbers, numbers, np.fromiter(map(_text_bits, texts), np.uint64))[places]
 
 
 def _text_bits(text: str) -> int:
@@ -139,7 +135,7 @@ def read_table(
     sheet = read_sheet(Path(path), expected, is_text, encoding)
     cure = "Set {}_column= to one of them.".format
     id_at = sheet.require(id_column, cure("id")) if id_column else sheet.find("id")
-    named = label_column != "label"
+    named = label_column != "label" and number_columns is None  # New rows need no labels.
     label_at = sheet.require(label_column, cure("label")) if named else sheet.find("label")
     group_at = sheet.require(group_column, cure("group")) if group_column else None
     if sheet.rows.empty:
@@ -152,7 +148,7 @@ def read_table(
         ids = sheet.text(id_at)
 
     typed = [""] * len(ids) if label_at is None else sheet.text(label_at)
-    labels, notes = without_placeholders(typed, every_item=True)
+    labels, notes = without_placeholders(typed, exported=True)
     if label_at is None and number_columns is None:
         notes.append('No column is called "label", so no row has one. label_column= names another.')
     if id_at is None:
@@ -170,37 +166,23 @@ def read_table(
     unnamed = [place for place in others if _UNNAMED.fullmatch(sheet.names[place])]
     if dropped := [place + 1 for place in unnamed if sheet.rows[place].notna().any()]:
         notes.append(f"Left out, because they have no name: columns {listed(dropped)}.")
-    is_numbers = {
-        place: not is_text(sheet.names[place])
-        and (bool(numbers) or holds_numbers(sheet.rows[place]))
-        for place in others
-        if place not in unnamed
-    }
-    cells = _cells(sheet, is_numbers)
-    if cells.shape[1] and (repeats := len(ids) - len(pd.unique(_row_sums(cells)))):
-        notes.append(f"Rows with the same cells as an earlier row were kept: {repeats:,}.")
-    return Table(ids, id_at is None, labels, groups, cells, [*sheet.notes, *notes])
-
-
-def _cells(sheet: Sheet, is_numbers: dict[int, bool]) -> pd.DataFrame:
-    columns, problems = {}, []
-    for name, place in zip(distinct(sheet.names[n] for n in is_numbers), is_numbers, strict=True):
-        if not is_numbers[place]:
-            texts = [unguarded(text) or None for text in as_text(sheet.rows[place])]
-            columns[name] = pd.array(texts, dtype="str")
+    places = [place for place in others if place not in unnamed]
+    columns, problems = {}, {}
+    for name, place in zip(distinct(sheet.names[place] for place in places), places, strict=True):
+        column = sheet.rows[place]
+        if is_text(sheet.names[place]) or not (numbers or holds_numbers(column)):
+            codes, values = distinct_texts(column)
+            columns[name] = pd.array([unguarded(text) or None for text in values], "str")[codes]
             continue
         try:
-            columns[name] = read_numbers(sheet.rows[place], sheet.mark, sheet.separator)
+            columns[name] = read_numbers(column, sheet.mark, sheet.separator)
         except BadCell as bad:
-            problems.append((name, sheet.error(bad.args[0], place, bad.args[1])))
+            problems[name] = str(sheet.error(bad.args[0], place, bad.args[1]))
     if problems:
-        names, errors = zip(*problems, strict=True)
-        more = f"\nSo do the columns {listed(names[5:], most=100)}." if names[5:] else ""
-        cure = "\nA column that you do not need can be left out with views=."
-        raise InputError(
-            "\n".join(map(str, errors[:5])) + more.replace("So do", "Mend also") + cure
-        )
-    return pd.DataFrame(columns, range(len(sheet.rows)), copy=False)
+        cure = f"Mend {listed(problems, most=100)}, or leave out what you do not need with views=."
+        raise InputError("\n".join([*list(problems.values())[:5], cure]))
+    cells = pd.DataFrame(columns, range(len(ids)), copy=False)
+    return Table(ids, id_at is None, labels, groups, cells, [*sheet.notes, *notes])
 
 
 def _has_known_label(sheet: Sheet, label_at: int | None, row: int) -> bool:
@@ -212,48 +194,42 @@ def _has_known_label(sheet: Sheet, label_at: int | None, row: int) -> bool:
 
 def _further_headers(sheet: Sheet, label_at: int | None) -> list[int]:
     """The first rows, such as units or a survey's questions, if no cell is like those below."""
-    odd: list[list[bool]] = [[], [], []]
+    unlike: list[list[bool]] = [[], [], []]
     for _, column in sheet.rows.iloc[:200, :50].items():
         cells = as_text(column)
         below = [cell for cell in cells[3:] if cell.lower() not in MISSING]
-        numbers = bool(below) and all(map(is_number, below[:10]))
-        if numbers or 0 < 4 * len(set(below)) <= len(below):
+        numbers = all(map(is_quantity, below[:10]))
+        if below and (numbers or 4 * len(set(below)) <= len(below)):  # or a few categories
             for row, cell in enumerate(cells[:3]):
                 if cell.lower() not in MISSING:
-                    odd[row].append(
-                        not is_number(cell.lstrip("<>≤≥=~ ")) if numbers else cell not in below
-                    )
-    count = 0
-    while count < 3 and len(odd[count]) > 1 and all(odd[count]):
-        if _has_known_label(sheet, label_at, count):
+                    unlike[row].append(not is_quantity(cell) if numbers else cell not in below)
+    lines = []
+    for row, line in enumerate(sheet.rows.index[:3]):
+        if len(unlike[row]) < 2 or not all(unlike[row]) or _has_known_label(sheet, label_at, row):
             break
-        count += 1
-    return list(sheet.rows.index[:count])
+        lines.append(line)
+    return lines
 
 
-def _remarks(sheet: Sheet, label_at: int | None) -> list[int]:
+def _remarks(sheet: Sheet, label_at: int | None) -> set[int]:
     """Comment lines, and the remarks and totals under the table."""
-    rows, lines = sheet.rows, []
-    if sum(map(bool, sheet.names)) < 3:
-        return []
-    lone = rows[0][rows.iloc[:, 1:].isna().all(axis=1)]
-
-    lines = [line for line, cell in lone.items() if str(cell).startswith("# ")]
+    rows, wide = sheet.rows, sum(map(bool, sheet.names)) > 2
+    lone = rows[0][rows.iloc[:, 1:].isna().all(axis=1)] if wide else {}
+    lines = {line for line, cell in lone.items() if str(cell).startswith("# ")}
     for row in range(len(rows) - 1, 0, -1):
         cells, above = as_text(rows.iloc[row]), as_text(rows.iloc[row - 1])
         place, first = next(((n, cell) for n, cell in enumerate(cells) if cell), (0, "0"))
-        rest = [cell for cell in cells[place + 1 :] if cell.lower() not in MISSING]
-        if _SUMMARY.fullmatch(first.lower()):
-            passed = all(map(is_number, rest)) and (rows[place] == first).sum() < 2
+        if rest := list(filter(None, cells[place + 1 :])):
+            passed = bool(_SUMMARY.fullmatch(first.lower().rstrip(":.")))
+            passed &= all(is_quantity(cell) or cell.lower() in MISSING for cell in rest)
+            passed = passed and (rows[place] == first).sum() < 2
         else:  # A lone phrase is a remark, unless the items' own names are phrases too.
             alike = sum(map(bool, above)) > 1 and " " in above[place]
-            passed = not any(cells[place + 1 :]) and (
-                " " in first and not alike or not re.search(r"\w", first)
-            )
+            passed = wide and (" " in first and not alike or not re.search(r"\w", first))
         if not passed or _has_known_label(sheet, label_at, row):
             break
-        lines.append(rows.index[row])
-    return list(set(lines))
+        lines.add(rows.index[row])
+    return lines
 
 
 def _copies(sheet: Sheet, id_at: int, ids: list[str]) -> pd.Index:

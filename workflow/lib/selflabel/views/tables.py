@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, compress
 from typing import Any, Self
 
 import numpy as np
@@ -12,12 +12,12 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from selflabel.errors import InputError
-from selflabel.io.numerals import MISSING, PLAIN, BadCell, as_text, read_numbers
-from selflabel.io.spelling import class_key, folded, listed, unify_labels
+from selflabel.io.models import DEFAULT_TEXT_MODEL
+from selflabel.io.numerals import MISSING, PLAIN, BadCell, as_text, distinct_texts, read_numbers
+from selflabel.io.spelling import class_key, folded, listed, spellings
 from selflabel.io.tables import distinct, matches
 
-TEXT_MODEL = "Xenova/all-MiniLM-L6-v2"
-MAX_CATEGORIES = 30
+MAX_CATEGORIES, MAX_OPTIONS = 30, 100
 MAX_VALUES = 250_000_000
 
 Coding = dict[str, Any]  # how one column becomes features: its "kind", and what that kind needs
@@ -37,9 +37,7 @@ _DAYS += ["%d %B %Y", "%b %d, %Y", "%B %d, %Y", *(day.replace("Y", "y") for day 
 _TIMES = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
 _DATE_FORMATS = ["ISO8601", *(day + time for time in _TIMES for day in _DAYS)]
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")  # Thai to Chinese
-_FILE_NAME = re.compile(
-    r".{,200}\w\.(jpe?g|png|tiff?|gif|bmp|pdf|txt|csv|docx?|xlsx?|wav|mp[34])", re.I
-)
+_FILE_NAME = re.compile(r".{,200}\w\.(jpe?g|png|tiff?|gif|bmp|pdf|txt|csv|docx?|xlsx?|wav|mp[34])")
 
 
 class TableViews(TransformerMixin, BaseEstimator):
@@ -64,7 +62,7 @@ class TableViews(TransformerMixin, BaseEstimator):
         self,
         views: Sequence[str] | None = None,
         text_columns: Sequence[str] | None = None,
-        text_model: str = TEXT_MODEL,
+        text_model: str = DEFAULT_TEXT_MODEL,
     ) -> None:
         self.views = views
         self.text_columns = text_columns
@@ -73,76 +71,74 @@ class TableViews(TransformerMixin, BaseEstimator):
     def fit(self, X: pd.DataFrame, y: object = None) -> Self:
         frame = _named(X)
         texts = [_column(frame, name).name for name in self.text_columns or ()]
-        patterns = self.views or ["*"]
-        for pattern in patterns:
-            if self.views and not any(matches(name, pattern) for name in frame):
-                raise InputError(
-                    f'The view "{pattern}" matches none of the columns {listed(list(frame))}. '
-                    "Correct views=; * stands for any text."
-                )
-        codings, treated = {}, defaultdict(list)
-        for name, column in frame.items():
-            if name in texts or any(matches(name, pattern) for pattern in patterns):
-                coding = {"kind": "text"} if name in texts else self._coding(column)
-                treated[coding.pop("note", _NOTES.get(coding["kind"]))].append(name)
+        codings: dict[str, Coding] = {}
+        treated = defaultdict(list)
+        for name in frame:
+            if name in texts or any(matches(name, view) for view in self.views or "*"):
+                coding = {"kind": "text"} if name in texts else self._coding(_column(frame, name))
+                for note in [_NOTES.get(coding["kind"]), *coding.pop("notes", ())]:
+                    treated[note].append(name)
                 if coding["kind"] not in ("constant", "names", "counter"):
                     codings[name] = coding
         self.notes_ = [f"{note}: {listed(names)}." for note, names in treated.items() if note]
-        for pattern in patterns:
+        for view, pattern in self._patterns().items():
+            if self.views and not any(matches(name, pattern) for name in frame):
+                problem = f'The view "{view}" matches none of the columns {listed(list(frame))}.'
+                raise InputError(f"{problem} Correct views=; * stands for any text.")
             if not any(matches(name, pattern) for name in codings):
-                raise InputError(
-                    f'There is nothing to learn from in the view "{pattern if self.views else "all"}". '
-                    "Beside the id and label it needs a named column of numbers, categories or "
-                    f"text that varies. {' '.join(self.notes_)}"
-                )
-        words = {}
-        for name in (name for name, coding in codings.items() if coding["kind"] == "text"):
-            from selflabel.views.words import WordView
+                problem = f'There is nothing to learn from in the view "{view}".'
+                cure = "Beside the id and label it needs a named column whose cells vary."
+                raise InputError(" ".join([problem, cure, *self.notes_]))
+        from selflabel.views.words import WordView
 
-            words[name] = WordView().fit(as_text(frame[name]))
-        return self._arrange(codings, words)
+        texts = [name for name, coding in codings.items() if coding["kind"] == "text"]
+        return self._arrange(
+            codings, {name: WordView().fit(as_text(frame[name])) for name in texts}
+        )
+
+    def _patterns(self) -> dict[str, str]:
+        return {view: view for view in self.views or ()} or {"all": "*"}
 
     def _coding(self, column: pd.Series) -> Coding:
-        if column.dtype.kind in "fiu" or _all_numbers(column):
-            coding, values = {"kind": "number"}, _numbers(column)
-        else:
-            counts = Counter(unify_labels(as_text(column)))
-            filled = [text for text in counts if text.lower() not in MISSING]
+        coding: Coding = {"kind": "number", "notes": []}
+        if column.dtype.kind not in "fiu":
+            places, texts = distinct_texts(column)
+            filled = [text for text in texts if text.lower() not in MISSING]
             if not (layout := _date_format(filled[:: len(filled) // 200 + 1])):
+                counts = _merged(zip(texts, np.bincount(places).tolist(), strict=True))
                 return _text_coding(counts, find_text=self.text_columns is None)
             example = pd.Timestamp("2001-12-31").strftime(layout.replace("ISO8601", "%Y-%m-%d"))
             note = f"Dates, read as in {example}, became a number of days in"
-            coding, values = {"kind": "date", "format": layout, "note": note}, _days(column, layout)
+            coding = {"kind": "date", "format": layout, "notes": [note]}
+        values = _numbers(column, coding)
         present = values[~np.isnan(values)]
         if not present.size or present.min() == present.max():
             # A column of ticks, 1 or nothing, would be constant once filled with its median.
-            ticks = 0 < present.size < values.size and coding["kind"] == "number"
-            return {"kind": "tick" if ticks else "constant"}
+            return coding | {
+                "kind": "tick" if 0 < present.size < values.size else "constant",
+                "notes": [],
+            }
         if _counts_rows(present, coding["kind"]) and column.name not in (self.views or ()):
             return {"kind": "counter"}
-        note = _NOTES["filled"] if present.size < values.size else ""
-        return {"note": note, **coding, "median": float(np.median(present))}
+        coding["notes"] += [_NOTES["filled"]] if present.size < values.size else []
+        return coding | {"median": float(np.median(present))}
 
     def _arrange(self, codings: dict[str, Coding], words: dict[str, Any]) -> Self:
         """Name the features and views: first the plain ones, and then the words of each text."""
         self.codings_, self.words_, self.text_columns_ = codings, words, list(words)
-        self.number_columns_ = [n for n in codings if codings[n]["kind"] in ("number", "tick")]
+        plain = {name: coding for name, coding in codings.items() if name not in words}
+        self.number_columns_ = [n for n in plain if not plain[n].keys() & {"values", "format"}]
         features = [
             (name, name + ending)
-            for name, coding in codings.items()
-            if name not in words
+            for name, coding in plain.items()
             for ending in [f"={value}" for value in coding.get("values", ())] or [""]
         ]
-        self._names = distinct(feature for _, feature in features)
-        views = {
-            view if self.views else "all": [
-                n for n, (c, _) in enumerate(features) if matches(c, view)
-            ]
-            for view in self.views or ["*"]
-        }
-        self._views = {view: places for view, places in views.items() if places}
-        for name, view in words.items():
-            start, width = len(self._names), view.transform([""]).shape[1]
+        self._names, self._views = distinct(feature for _, feature in features), {}
+        for view, pattern in self._patterns().items():
+            if places := [n for n, (name, _) in enumerate(features) if matches(name, pattern)]:
+                self._views[view] = places
+        for name, words_view in words.items():
+            start, width = len(self._names), words_view.transform([""]).shape[1]
             self._views[f"{name}: words"] = list(range(start, start + width))
             self._names += [f"{name}: words {place + 1}" for place in range(width)]
         self.views_ = self._views
@@ -161,8 +157,8 @@ class TableViews(TransformerMixin, BaseEstimator):
         """Shape (rows, features). `vectors` holds a text column's pretrained ones, if at hand."""
         check_is_fitted(self)
         frame = _named(X)
-        columns = {name: _column(frame, name) for name in self.codings_}
-        texts = {name: as_text(columns.pop(name)) for name in self.words_}
+        columns = {name: _column(frame, name) for name in self.codings_ if name not in self.words_}
+        texts = {name: as_text(_column(frame, name)) for name in self.words_}
         pretrained = self._pretrained(texts, vectors or {})
         width = len(self._names) + sum(block.shape[1] for block in pretrained)
         if len(frame) * width > MAX_VALUES:
@@ -209,12 +205,11 @@ class TableViews(TransformerMixin, BaseEstimator):
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        codings = {column["name"]: column for column in state["columns"]}
-        texts, words = [name for name in codings if codings[name]["kind"] == "text"], {}
-        for name, saved in zip(texts, state["words"], strict=True):
-            from selflabel.views.words import WordView
+        from selflabel.views.words import WordView
 
-            words[name] = WordView.from_state(saved)
+        codings = {column["name"]: column for column in state["columns"]}
+        texts = [name for name, coding in codings.items() if coding["kind"] == "text"]
+        words = dict(zip(texts, map(WordView.from_state, state["words"]), strict=True))
         restored = cls(state["views"], texts, state["text_model"])
         restored.notes_ = []
         return restored._arrange(codings, words)
@@ -226,27 +221,72 @@ def _named(X: pd.DataFrame) -> pd.DataFrame:
 
 
 def _column(frame: pd.DataFrame, name: str) -> pd.Series:
-    for own in [name] if name in frame else [own for own in frame if folded(own) == folded(name)]:
-        return frame[own]
-    raise InputError(
-        f'The table has no column "{name}" among {listed(list(frame))}. Add or rename it.'
-    )
+    """The column of this name in any letter case, with objects and durations as numbers or text."""
+    found = [name] if name in frame else [own for own in frame if folded(own) == folded(name)]
+    if not found:
+        raise InputError(f'No column "{name}" among {listed(list(frame))}. Add it, or rename it.')
+    column = frame[found[0]]
+    if column.dtype == object:
+        texts = pd.Series(as_text(column), name=column.name, dtype="str").replace("", None)
+        numbers = not any(isinstance(cell, str) for cell in column)
+        return (
+            texts.astype(float) if numbers and all(map(PLAIN.fullmatch, texts.dropna())) else texts
+        )
+    return column / pd.Timedelta(days=1) if column.dtype.kind == "m" else column
 
 
-def _all_numbers(column: pd.Series) -> bool:
-    """Whether a column of objects, as a database returns it, holds nothing but numbers."""
-    return column.dtype == object and all(PLAIN.fullmatch(t) for t in as_text(column.dropna()))
+def _features(column: pd.Series, coding: Coding) -> np.ndarray:
+    if "values" not in coding:
+        values = _numbers(column, coding)[:, None]
+        if coding["kind"] == "tick":
+            return ~np.isnan(values)
+        return np.where(np.isnan(values), coding["median"], values)
+    known = {_key(value): place for place, value in enumerate(coding["values"])}
+    if column.dtype.kind in "fiu":  # "01" arrives as 1 if the column holds nothing but digits.
+        known = {
+            _key(str(float(key))): n for key, n in known.items() if PLAIN.fullmatch(key)
+        } | known
+    places, texts = distinct_texts(column)
+    ticked = np.zeros((len(texts), len(coding["values"])), dtype=bool)
+    for row, text in enumerate(texts):
+        keys = map(_key, _options(text) if coding["kind"] == "options" else [text])
+        ticked[row, [known[key] for key in keys if key in known]] = True
+    return ticked[places]
 
 
-def _numbers(column: pd.Series) -> np.ndarray:
+def _numbers(column: pd.Series, coding: Coding) -> np.ndarray:
+    """A column's numbers, or its dates as days since 1970; NaN where missing."""
+    if "format" in coding:
+        places, texts = distinct_texts(column)
+        days = _days(texts, coding["format"])
+        unread = np.array(texts, dtype=object)[np.isnan(days)]
+        days[np.isnan(days)] = _days(unread, "ISO8601")  # as workbooks and Parquet files give them
+        odd = [text for text in compress(texts, np.isnan(days)) if text.lower() not in MISSING]
+        if len(odd) > np.isfinite(days).sum():
+            raise InputError(f'Column "{column.name}": "{odd[0]}" is not a date like 2001-12-31.')
+        return days[places]
     try:
         return read_numbers(column)
     except BadCell as bad:
         raise InputError(f'Row {bad.args[0] + 1}, column "{column.name}": {bad.args[1]}') from None
 
 
+def _days(texts: Sequence[str] | np.ndarray, layout: str) -> np.ndarray:
+    dates = pd.to_datetime(pd.Index(texts, dtype=object), format=layout, errors="coerce", utc=True)
+    return np.array((dates - pd.Timestamp(0, unit="s", tz="UTC")) / pd.Timedelta(days=1))
+
+
+def _date_format(texts: list[str]) -> str | None:
+    """The format that fits most of these texts, if it fits nine in ten."""
+    dated = [text for text in texts if len(text) < 40 and re.search(r"\d\D+\d", text)]
+    if not dated or len(dated) < 0.9 * len(texts):
+        return None
+    fits = {layout: np.isfinite(_days(dated, layout)).mean() for layout in _DATE_FORMATS}
+    return max(fits, key=fits.__getitem__) if max(fits.values()) >= 0.9 else None
+
+
 def _counts_rows(values: np.ndarray, kind: str) -> bool:
-    """In a table that was sorted by class, a running number gives the class away."""
+    """In a table that was sorted by class, a running number or date gives the class away."""
     if len(values) < 20 or kind == "number" and (values != np.rint(values)).any():
         return False
     steps = np.diff(values)
@@ -254,50 +294,15 @@ def _counts_rows(values: np.ndarray, kind: str) -> bool:
     return shuffled or max((steps > 0).mean(), (steps < 0).mean()) >= 0.95
 
 
-def _parse_dates(texts: Sequence[str], layout: str) -> np.ndarray:
-    dates = pd.to_datetime(pd.Series(texts, dtype=object), format=layout, errors="coerce", utc=True)
-    return ((dates - pd.Timestamp(0, unit="s", tz="UTC")) / pd.Timedelta(days=1)).to_numpy(float)
-
-
-def _date_format(texts: list[str]) -> str | None:
-    dated = [text for text in texts if len(text) < 40 and re.search(r"\d\D+\d", text)]
-    if not dated or len(dated) < 0.9 * len(texts):
-        return None
-    fits = {layout: np.isfinite(_parse_dates(dated, layout)).mean() for layout in _DATE_FORMATS}
-    return max(fits, key=fits.__getitem__) if max(fits.values()) >= 0.9 else None
-
-
-def _days(column: pd.Series, layout: str) -> np.ndarray:
-    codes, texts = pd.factorize(np.array(as_text(column), dtype=object))
-    days = _parse_dates(texts, layout)
-    days = np.where(np.isnan(days), _parse_dates(texts, "ISO8601"), days)  # as workbooks give them
-    odd = [text for text in texts[np.isnan(days)] if text.lower() not in MISSING]
-    if len(odd) > np.isfinite(days).sum():
-        raise InputError(
-            f'Column "{column.name}": "{odd[0]}" is not a date. Write it as 2001-12-31.'
-        )
-    return days[codes]
-
-
-def _options(text: str) -> list[str]:
-    return [option.strip() for option in re.split("[,;|\n]", text) if option.strip()]
-
-
-def _word_count(text: str) -> float:
-    """Where a script has no spaces, two characters count as a word."""
-    words = sum(any(map(str.isalpha, word)) for word in text[:200].split())
-    return 0 if _FILE_NAME.fullmatch(text) else max(words, len(_UNSPACED.findall(text[:200])) / 2)
-
-
 def _text_coding(counts: Counter[str], find_text: bool) -> Coding:
     if len(counts) <= 1:
         return {"kind": "constant"}
     del counts[""]
     sample = list(counts)[:: len(counts) // 1000 + 1]
-    options = Counter(unify_labels([option for text in sample for option in _options(text)]))
+    options = _merged((option, counts[text]) for text in sample for option in _options(text))
     repeated = [option for option, count in options.most_common() if count > 1]
-    # Ticked options recur in many mixtures; a few people write in their own.
-    if len(repeated) <= min(MAX_CATEGORIES, len(sample) - 1) and len(options) < len(sample):
+    # Ticked options are fewer than their mixtures, even if some people write in their own.
+    if 0 < len(repeated) <= MAX_OPTIONS and len(options) < len(sample):
         return {"kind": "options", "values": repeated}
     common = [value for value, count in counts.most_common(MAX_CATEGORIES) if count > 1]
     covered = sum(counts[value] for value in common) / counts.total()
@@ -308,22 +313,29 @@ def _text_coding(counts: Counter[str], find_text: bool) -> Coding:
     return {"kind": "category", "values": common}
 
 
-def _features(column: pd.Series, coding: Coding) -> np.ndarray:
-    if "values" not in coding:
-        values = _days(column, coding["format"]) if "format" in coding else _numbers(column)
-        missing = np.isnan(values)[:, None]
-        return (
-            ~missing
-            if coding["kind"] == "tick"
-            else np.where(missing, coding["median"], values[:, None])
-        )
-    # "01" may arrive as the number 1 when its column holds nothing but digits.
-    places = {f"{float(v):.15g}": n for n, v in enumerate(coding["values"]) if PLAIN.fullmatch(v)}
-    places = places if column.dtype.kind in "fiu" else {}
-    places |= {class_key(value): place for place, value in enumerate(coding["values"])}
-    codes, texts = pd.factorize(np.array(as_text(column), dtype=object))
-    ticked = np.zeros((len(texts), len(coding["values"])), dtype=bool)
-    for row, text in enumerate(texts):
-        keys = map(class_key, _options(text) if coding["kind"] == "options" else [text])
-        ticked[row, [places[key] for key in keys if key in places]] = True
-    return ticked[codes]
+def _key(text: str) -> str:
+    return class_key(text).casefold()
+
+
+def _merged(pairs: Iterable[tuple[str, int]]) -> Counter[str]:
+    """Texts with their counts, each under its most frequent spelling."""
+    counts, merged = Counter[str](), Counter[str]()
+    for text, count in pairs:
+        counts[text] += count
+    usual = spellings(counts, _key)
+    for text, count in counts.items():
+        merged[usual[text]] += count
+    return merged
+
+
+def _options(text: str) -> list[str]:
+    return [option for part in re.split("[,;|\n]", text) if (option := part.strip(" []'\""))] or [
+        text
+    ]
+
+
+def _word_count(text: str) -> float:
+    """Where a script has no spaces, two characters count as a word. A file name has none."""
+    start = "" if _FILE_NAME.fullmatch(text.lower()) else text[:200]
+    words = sum(any(map(str.isalpha, word)) for word in re.split(r"[\s,;|]", start))
+    return max(words, len(_UNSPACED.findall(start)) / 2)
