@@ -14,9 +14,9 @@ from sklearn.svm import SVC
 
 from benchmarks.real_data import load_mfeat, load_vistex_tiles
 from selflabel.io.book import FILE_NUMBERS, load_book_set
-from selflabel.learners.distances import with_equal_views
+from selflabel.learners.distances import view_scales
 from selflabel.learners.methods import fit_method
-from selflabel.learners.scores import per_class
+from selflabel.learners.picking import per_class
 from selflabel.progress import progress
 from selflabel.reports.table_formats import markdown
 from selflabel.seeds import rng_for
@@ -46,9 +46,10 @@ def errors_on(X: np.ndarray, truth: np.ndarray, views: Views, draw: Draw) -> lis
     order = np.concatenate([draw.first, draw.unlabelled, draw.test])
     y = np.concatenate([truth[draw.first], np.full(len(draw.unlabelled), -1)])
     X, seen = X[order], slice(len(y))
+    offset, factor = view_scales(X[seen], views)
     scalings = {
         "as given": (X - X[seen].mean(axis=0)) / np.sqrt(X[seen].var(axis=0).sum()),
-        "standardised": with_equal_views(X, views, seen),
+        "standardised": (X - offset) * factor,
     }
 
     def row(method: str, setting: str, model: Any, Z: np.ndarray) -> dict[str, Any]:

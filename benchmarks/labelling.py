@@ -7,15 +7,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from selflabel.labelling.predicting import label_all
 
 from benchmarks.real_data import load_eurosat, load_mfeat, load_vistex_tiles
 from selflabel.dataset import Dataset
-from selflabel.labelling.predicting import label_all
 from selflabel.learners.suggest import suggest_rows
 from selflabel.progress import progress
 from selflabel.reports.table_formats import markdown
 from selflabel.seeds import rng_for
-from selflabel.studies.scoring import against_the_rest
+from selflabel.studies.cotraining import against_the_rest
 
 SEEDS = 10
 THESIS_VIEWS = ("correlogram", "histogram")
@@ -45,7 +45,7 @@ def scores(truth: Dataset, rows: np.ndarray, seed: int, method: str = "auto") ->
     answers = label_all(with_labels_of(truth, rows), method, {"seed": seed})[0].drop(index=rows)
     predicted = np.searchsorted(truth.classes, answers["label"].tolist())
     codes = np.delete(truth.codes, rows)
-    right, by_class = predicted == codes, against_the_rest(predicted, codes)
+    right, by_class = predicted == codes, against_the_rest(predicted[None], codes)[0]
     quarters = np.array_split(right[np.argsort(answers["confidence"].to_numpy())], len(QUARTERS))
     return {
         "accuracy": right.mean(),

@@ -17,9 +17,13 @@ from selflabel.home import HOME
 from selflabel.io.folder import implied_labels, list_pictures
 from selflabel.planning.plan import BAGS, Plan
 from selflabel.reports.table_formats import markdown
-from selflabel.studies.bags import fill_bags
 from selflabel.studies.corpus import Corpus
-from selflabel.studies.typicalness import EXACT_UP_TO, overall_typicalness, typicalness_by_view
+from selflabel.studies.typicalness import (
+    EXACT_UP_TO,
+    fill_bags,
+    overall_typicalness,
+    typicalness_by_view,
+)
 
 # Jobs run here, and list the memory that they would ask Slurm for.
 AS_ON_SLURM = ("--profile", str(HOME / "profiles/slurm"), "--executor", "local", "--jobs", "2")

@@ -13,15 +13,15 @@ from sslearn.wrapper import CoTraining
 
 from benchmarks.few_labels import RankingSVC
 from selflabel import CoTrainingClassifier
-from selflabel.planning.plan import Plan
-from selflabel.studies.conditions import EVERY_CONDITION, conditions_of, pairs_for
+from selflabel.planning.studies import StudyPlan
+from selflabel.settings import Settings
+from selflabel.studies.conditions import EVERY_CONDITION, Team, conditions_of
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.cotraining import run_draw
 from selflabel.studies.draws import Draw
 from selflabel.studies.starts import BagStarts
-from selflabel.studies.teams import Team
 
-SETTINGS = Plan({}).shard_settings(EVERY_CONDITION)
+SETTINGS: Any = StudyPlan(Settings()).shard_settings(EVERY_CONDITION)
 ROUNDS, BUFFER = SETTINGS["rounds"], SETTINGS["buffer_size"]
 
 
@@ -79,11 +79,8 @@ class Run:
 def thesis_runs(work: Path, count: int) -> Iterator[Run]:
     """`count` runs of each condition, from the `work` folder of a finished study."""
     corpus = Corpus.load(work / "corpus.npz")
-    starts, views = (
-        BagStarts(corpus, dict(np.load(work / "bags.npz")), SETTINGS),
-        list(corpus.views),
-    )
-    for condition in conditions_of(EVERY_CONDITION, views, corpus.classes):
-        team, truth = pairs_for(views)[condition.pair], corpus.truth(condition.positive)
+    starts = BagStarts(corpus, dict(np.load(work / "bags.npz")), SETTINGS)
+    conditions = conditions_of(EVERY_CONDITION, list(corpus.views), corpus.classes)
+    for condition, team in conditions.items():
         for run in range(1, count + 1):
-            yield Run(corpus, team, truth, starts(condition, run))
+            yield Run(corpus, team, corpus.truth(condition.positive), starts(condition, run))

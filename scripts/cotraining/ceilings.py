@@ -1,7 +1,7 @@
 from selflabel.jobs import logged
 from selflabel.storage import save_json
-from selflabel.studies.ceilings import run_ceilings
 from selflabel.studies.corpus import Corpus
+from selflabel.studies.cotraining import run_ceilings
 
 with logged(snakemake.log[0]):
     corpus = Corpus.load(snakemake.input.corpus)

@@ -2,15 +2,13 @@ import numpy as np
 
 from selflabel.jobs import logged
 from selflabel.storage import save_json
-from selflabel.studies.conditions import conditions_of, pairs_for
+from selflabel.studies.conditions import conditions_of
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.cotraining import run_conditions
 from selflabel.studies.starts import BagStarts
 
 with logged(snakemake.log[0]):
     corpus, settings = Corpus.load(snakemake.input.corpus), snakemake.params.settings
-    views = list(corpus.views)
-    conditions = conditions_of(snakemake.wildcards.shard, views, corpus.classes)
-    teams = {condition: pairs_for(views)[condition.pair] for condition in conditions}
+    teams = conditions_of(snakemake.wildcards.shard, list(corpus.views), corpus.classes)
     starts = BagStarts(corpus, dict(np.load(snakemake.input.bags)), settings)
     save_json(run_conditions(corpus, teams, starts, settings), snakemake.output[0])

@@ -1,8 +1,12 @@
+import numpy as np
+
 from selflabel.dataset import Dataset
 from selflabel.jobs import logged
 from selflabel.storage import save_json
-from selflabel.studies.variants import rows_or_reason
+from selflabel.studies.variants import rows_or_reason, with_pretrained_view
 
 with logged(snakemake.log[0]):
-    result = rows_or_reason(Dataset.load(snakemake.input[0]), snakemake.params.settings)
-    save_json(result, snakemake.output[0])
+    dataset = Dataset.load(snakemake.input.dataset)
+    if shards := snakemake.input.pretrained:
+        dataset = with_pretrained_view(dataset, np.vstack([np.load(shard) for shard in shards]))
+    save_json(rows_or_reason(dataset, snakemake.params.settings), snakemake.output[0])

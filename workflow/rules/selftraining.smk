@@ -7,6 +7,7 @@ rule book_set:
         checksum="results/selftraining/work/{dataset}.sha256",
     log:
         "results/selftraining/logs/book_set.{dataset}.log",
+    priority: -1
     conda:
         "../../envs/learn.yaml"
     params:
@@ -24,6 +25,7 @@ rule run_set:
         "results/selftraining/work/shards/{dataset}.{first}.json",
     log:
         "results/selftraining/logs/run_set.{dataset}.{first}.log",
+    priority: -1  # these long jobs yield to the thesis's, whose report then comes first
     conda:
         "../../envs/learn.yaml"
     params:

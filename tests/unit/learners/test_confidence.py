@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 from selflabel import knn_conf, svm_conf
 from selflabel.learners.knn import ThesisNeighbours
-from selflabel.learners.scores import winners
+from selflabel.learners.picking import winners
 from selflabel.learners.svm import GaussianSvm
 
 
@@ -82,6 +82,7 @@ class TestBothMeasures:
         assert found == pytest.approx(confidence(measure, model, X[20:], X[:20], truth[:20]))
 
 
-def test_the_winner_is_the_first_of_the_highest_scores():
-    scores = np.random.default_rng(0).integers(3, size=(5, 200))
+@pytest.mark.parametrize("classes", [2, 5])
+def test_the_winner_is_the_first_of_the_highest_scores(classes):
+    scores = np.random.default_rng(0).integers(3, size=(classes, 200))
     np.testing.assert_array_equal(winners(scores), scores.argmax(axis=0))

@@ -12,7 +12,7 @@ from selflabel import CoTrainingClassifier, knn_conf, svm_conf
 from selflabel.learners.base import shuffled_rows
 from selflabel.learners.cotraining_loop import Schedule, co_train, joint_scores
 from selflabel.learners.knn import ThesisNeighbours
-from selflabel.learners.protocol import Labelled
+from selflabel.learners.picking import Labelled
 from selflabel.learners.svm import GaussianSvm
 
 VIEWS = [[0, 1, 2], [3, 4, 5]]

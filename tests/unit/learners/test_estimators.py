@@ -7,15 +7,26 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Perceptron
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
-from selflabel import CoTrainingClassifier, ReinforcedSelfTrainingClassifier
+from selflabel import (
+    AutoClassifier,
+    CoTrainingClassifier,
+    ReinforcedSelfTrainingClassifier,
+    suggest_rows,
+)
 
 EXPECTED_FAILURES = {
     "check_classifiers_classes": "it uses -1 as a class, and -1 marks an unlabelled row",
@@ -83,7 +94,8 @@ def test_whole_numbers_without_a_sign_give_what_floats_give(make, blobs):
         (["cat", "dog"], np.nan, list),
         (["cat", "dog"], -1, list),
         (["cat", "dog"], -1, np.array),
-        (["NA", "nan"], "", np.array),
+        (["+", "-"], "", np.array),
+        (["Mild", "None"], None, list),
         (["cat", "dog"], None, pd.Series),
         (["cat", "dog"], None, pd.Categorical),
         ([3, 7], np.nan, np.array),
@@ -216,3 +228,137 @@ def test_unlabelled_rows_are_neither_learned_from_nor_scored(blobs, hide):
     model = cotraining().fit(X, hide(truth, y))
     np.testing.assert_array_equal(model.labeled_iter_ == 0, y >= 0)
     assert model.score(X, hide(truth, y)) == 1
+
+
+def with_marker(y, marker, dtype):
+    converted = np.array([*"ab", marker] if "U" in dtype else [0, 1, marker], dtype=object)[y]
+    return converted.astype(dtype) if "U" in dtype else converted.astype(int).astype(dtype)
+
+
+@pytest.mark.parametrize(
+    ("marker", "dtype", "shown"),
+    [
+        (np.nan, "U", "'nan'"),
+        (None, "U", "'None'"),
+        (-1, "U1", "'-'"),
+        (-1, "u1", "255"),
+        (-1, "u2", "65535"),
+    ],
+)
+def test_a_marker_that_numpy_has_converted_is_refused_and_never_a_class(
+    blobs, marker, dtype, shown
+):
+    X, _, y = blobs()
+    fits = [
+        cotraining().fit,
+        selftraining().fit,
+        AutoClassifier().fit,
+        lambda X, y: suggest_rows(X, y=y),
+    ]
+    for fit in fits:
+        with pytest.raises(ValueError, match=f"y holds {shown}, which is what NumPy makes of"):
+            fit(X, with_marker(y, marker, dtype))
+
+
+def test_nan_as_text_beside_a_real_marker_is_a_class_with_a_warning(make, blobs):
+    X, _, y = blobs()
+    with pytest.warns(UserWarning, match="y holds 'nan'"):
+        model = make().fit(X, np.array(["NA", "nan", ""])[y])
+    assert model.classes_.tolist() == ["NA", "nan"]
+
+
+def test_255_is_a_class_among_256_and_a_known_class_can_be_scored(blobs):
+    assert (
+        len(cotraining(GaussianNB()).fit(np.c_[0:256], np.arange(256, dtype="u1")).classes_) == 256
+    )
+    X, truth, y = blobs(apart=8)
+    names = np.array(["+", "-", ""])
+    assert cotraining().fit(X, names[y]).score(X, names[truth]) == 1
+
+
+@pytest.mark.parametrize("model", [GaussianNB(), make_pipeline(LogisticRegression(C=1e9, tol=0))])
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_of_rows_whose_probability_rounds_to_1_the_farthest_from_the_border_go_first(
+    make, model, dtype
+):
+    X = np.r_[-1.1, -0.9, 0.9, 1.1, np.arange(50, 70), -np.arange(50, 70)].astype(dtype)[:, None]
+    y = np.r_[0, 0, 1, 1, np.full(40, -1)]
+    assert (clone(model).fit(X[:4], y[:4]).predict_proba(X[4:]).max(axis=1) == 1).all()
+    picked = X[make(model, rounds=1).fit(X, y).labeled_iter_ == 1, 0]
+    assert sorted(abs(picked)) == sorted(abs(X[:, 0]))[-len(picked) :]
+
+
+def test_missing_values_are_left_to_an_imputer_inside_and_refused_without_one(make, blobs):
+    X, _, y = blobs()
+    X[::7, 2] = np.nan
+    inner = make_pipeline(SimpleImputer(strategy="constant"), SVC())
+    filled = np.nan_to_num(X)
+    assert_alike(make(inner).fit(X, y), make(SVC()).fit(filled, y), X, filled)
+    for bare in (SVC(), KNeighborsClassifier(3)):
+        with pytest.raises(ValueError, match="NaN"):
+            make(bare).fit(X, y)
+
+
+def texts(truth, seed):
+    words = np.random.default_rng(seed).integers(8, size=(len(truth), 5)) + 5 * truth[:, None]
+    return [" ".join(f"word{number}" for number in row) for row in words]
+
+
+@pytest.mark.parametrize("kind", [list, np.array, pd.Series])
+def test_texts_are_left_to_a_vectorizer_inside(make, blobs, kind):
+    _, truth, y = blobs()
+    X = kind(texts(truth, 0))
+    model = make(make_pipeline(TfidfVectorizer(), MultinomialNB())).fit(X, y)
+    assert (model.labeled_iter_ > 0).any()
+    assert model.score(X, truth) > 0.9
+
+
+def test_a_data_frame_reaches_the_inner_estimator_with_its_names(make, blobs):
+    X, truth, y = blobs()
+    frame = pd.DataFrame({"note": texts(truth, 0), "size": X[:, 0]}, index=np.arange(120)[::-1])
+    columns = make_column_transformer((TfidfVectorizer(), "note"), (StandardScaler(), ["size"]))
+    assert (
+        make(make_pipeline(columns, LogisticRegression())).fit(frame, y).score(frame, truth) > 0.85
+    )
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_view_may_be_a_column_of_text_beside_a_column_of_numbers(blobs, named):
+    X, truth, y = blobs()
+    frame = pd.DataFrame({"note": texts(truth, 0), "size": X[:, 0]})
+    data, views = (frame, ["note", "size"]) if named else (frame.to_numpy().tolist(), [0, 1])
+    words = make_pipeline(TfidfVectorizer(), MultinomialNB())
+    model = cotraining([words, GaussianNB()], views=views).fit(data, y)
+    assert "word0" in model.estimators_[0][0].vocabulary_
+    assert model.score(data, truth) > 0.8
+
+
+@pytest.mark.parametrize(
+    ("model", "key"),
+    [
+        (cotraining(SVC()), "estimators__gamma"),
+        (cotraining([make_pipeline(SVC())]), "estimators__0__svc__gamma"),
+        (selftraining(SVC()), "estimator__gamma"),
+    ],
+)
+def test_a_grid_search_reaches_an_inner_estimators_parameter(blobs, model, key):
+    X, _, y = blobs(labelled=40, apart=3)
+    search = GridSearchCV(model, {key: [1e4, 0.1]}, cv=2).fit(X, y)
+    assert search.best_params_ == {key: 0.1}
+    assert search.best_estimator_.get_params()[key] == 0.1
+
+
+def test_setting_one_helpers_parameter_changes_neither_the_others_nor_the_callers_list():
+    helpers = [SVC()] * 3
+    model = selftraining(helpers=helpers)
+    model.set_params(helpers__1__C=5, helpers__2__C=7, helpers__2=LogisticRegression())
+    assert [helper.C for helper in model.helpers] == [1, 5, 7]
+    assert isinstance(model.helpers[2], LogisticRegression)
+    assert [helper.C for helper in helpers] == [1, 1, 1]
+    with pytest.raises(ValueError, match="helpers__C: name a place in the list"):
+        model.set_params(helpers__C=2)
+
+
+def test_the_shortcut_for_a_kernel_function_changes_nothing(make, blobs):
+    X, _, y = blobs(classes=3)
+    assert_alike(make(SVC(kernel=rbf_kernel)).fit(X, y), make(SVC(gamma="auto")).fit(X, y), X)

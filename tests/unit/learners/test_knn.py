@@ -15,7 +15,6 @@ def test_votes_agree_with_scikit_learn_as_the_training_set_grows(blobs, k, class
         ours.fit(rows, truth[rows])
         theirs = KNeighborsClassifier(k).fit(X[rows], truth[rows])
         predicted, confidence = ours.judge(np.arange(700))
-        np.testing.assert_allclose(ours.probabilities(slice(None)).T, theirs.predict_proba(X))
         np.testing.assert_array_equal(predicted, theirs.predict(X))
         np.testing.assert_allclose(confidence, theirs.predict_proba(X).max(axis=1))
 
@@ -30,12 +29,23 @@ def test_of_two_equally_near_rows_the_one_that_joined_first_votes(rows):
 def test_with_fewer_rows_than_k_all_of_them_vote():
     knn = NearestNeighbours(np.c_[[0.0, 1, 2, 3]], 2, 5)
     knn.fit(np.arange(3), np.array([0, 1, 1]))
-    assert knn.probabilities(np.array([3])).ravel() == pytest.approx([1 / 3, 2 / 3])
+    assert np.ravel(knn.judge(np.array([3]))) == pytest.approx([1, 2 / 3])
 
 
 def test_one_neighbour_votes_while_a_class_has_a_single_row_and_three_afterwards():
-    knn, probe = ThesisNeighbours(np.c_[[0.0, 1, 2, 10, 50, 9]], 2, 3, 7), np.array([5])
-    knn.fit(np.arange(4), np.array([0, 0, 0, 1]))
-    assert knn.probabilities(probe).ravel().tolist() == [0, 1]
-    knn.fit(np.arange(5), np.array([0, 0, 0, 1, 1]))
-    assert knn.probabilities(probe).ravel() == pytest.approx([2 / 3, 1 / 3])
+    knn = ThesisNeighbours(np.c_[[0.0, 1, 2, 10, 50]], 2, 3, 7)
+    for size in (4, 5):
+        knn.fit(np.arange(size), np.array([0, 0, 0, 1, 1][:size]))
+        knn.keep_fit()
+    alone, afterwards = knn.probabilities(np.c_[[9.0]])[:, :, 0].T
+    assert alone.tolist() == [0, 1]
+    assert afterwards == pytest.approx([2 / 3, 1 / 3])
+
+
+def test_rows_that_are_asked_about_at_different_times_get_scikit_learns_answers(blobs):
+    X, truth, _ = blobs()
+    ours = NearestNeighbours(X, 2, 3)
+    for size, asked in ((5, np.arange(60, 80)), (9, np.arange(70, 90)), (30, np.arange(75, 85))):
+        ours.fit(np.arange(size), truth[:size])
+        expected = KNeighborsClassifier(3).fit(X[:size], truth[:size]).predict_proba(X[asked])
+        np.testing.assert_allclose(ours.judge(asked), [expected.argmax(1), expected.max(1)])

@@ -119,8 +119,34 @@ def test_without_rounds_it_is_the_supervised_classifier(blobs):
     np.testing.assert_allclose(model.predict_proba(X), expected)
 
 
-@pytest.mark.parametrize("arguments", [{"helpers": SVC()}, {"batch_size": 0}, {"max_rounds": -1}])
+@pytest.mark.parametrize(
+    "arguments", [{"helpers": SVC()}, {"batch_size": 0}, {"max_rounds": -1}, {"pool_size": 0}]
+)
 def test_a_bad_argument_is_refused_by_name(blobs, arguments):
     X, _, y = blobs()
     with pytest.raises(ValueError, match=next(iter(arguments))):
         ReinforcedSelfTrainingClassifier(**arguments).fit(X, y)
+
+
+def test_each_pool_is_labelled_as_if_it_were_alone_and_the_classifier_learns_from_all(blobs):
+    X, _, y = blobs()
+    order = shuffled_rows(y, np.random.default_rng(0))[1]
+    model = ReinforcedSelfTrainingClassifier(None, [SVC(tol=1e-9)], 10, pool_size=60).fit(X, y)
+    rounds_so_far = 0
+    for pool in np.split(order, 2):
+        labels, rounds = slow_self_training(X, y, pool.tolist(), with_svm=True)
+        np.testing.assert_array_equal(model.transduction_[pool], labels[pool])
+        expected = np.where(rounds > 0, rounds + rounds_so_far, -1)
+        np.testing.assert_array_equal(model.labeled_iter_[pool], expected[pool])
+        rounds_so_far += rounds.max()
+    assert model.n_iter_ == rounds_so_far > 4
+    assert model.estimator_.n_samples_fit_ == (model.labeled_iter_ >= 0).sum()
+
+
+def test_with_max_rounds_all_rows_compete_in_one_pool(blobs):
+    X, _, y = blobs()
+    one, other = (
+        ReinforcedSelfTrainingClassifier(GaussianNB(), None, 10, 2, pool_size=size).fit(X, y)
+        for size in (20, None)
+    )
+    np.testing.assert_array_equal(one.labeled_iter_, other.labeled_iter_)

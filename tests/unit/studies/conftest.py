@@ -12,11 +12,11 @@ def dataset():
     pictures = np.arange(360) // 20
     codes = np.searchsorted([4, 10], pictures, side="right")
     X = np.random.default_rng(0).normal(size=(360, 7)) + 1.5 * (np.arange(7) % 3 == codes[:, None])
-    columns = {"correlogram": [*"abc"], "histogram": [*"defg"]}
+    views = {"correlogram": [0, 1, 2], "histogram": [3, 4, 5, 6]}
     ids = [f"tile {row}" for row in range(360)]
     labels = dict(zip(ids, np.array(["bark", "fabric", "leaves"])[codes], strict=True))
     groups = [f"picture {number:02d}" for number in pictures]
-    return Dataset.unlabelled(ids, X, columns, groups).with_labels(labels, by_group=False)
+    return Dataset.unlabelled(ids, X, "abcdefg", views, groups).with_labels(labels)
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def predictions(monkeypatch):
     found, score = [], cotraining.against_the_rest
 
     def recording(predicted, truth):
-        found.append(predicted.tolist())
+        found.extend(predicted.tolist())
         return score(predicted, truth)
 
     monkeypatch.setattr(cotraining, "against_the_rest", recording)

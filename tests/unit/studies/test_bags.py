@@ -3,9 +3,9 @@ import pytest
 
 from selflabel.errors import InputError
 from selflabel.settings import Cotraining
-from selflabel.studies.bags import describe_bags, fill_bags
 from selflabel.studies.conditions import BAGS, DISTRIBUTIONS
-from selflabel.studies.draws import class_counts, draw_from_bag
+from selflabel.studies.starts import class_counts, draw_from_bag
+from selflabel.studies.typicalness import describe_bags, fill_bags
 
 SETTINGS = Cotraining().model_dump() | {"seed": 0}
 CLASSES = ["bark", "leaves"]
@@ -14,7 +14,7 @@ CODES = np.repeat([0, 1], 100)
 
 def bags_of(scores, codes=CODES, **changes):
     bags = fill_bags(scores, codes, CLASSES, SETTINGS | changes)
-    return {name: sorted(rows.tolist()) for name, rows in bags.items()}
+    return {name: sorted(bags[name].tolist()) for name in BAGS}
 
 
 def test_a_bag_holds_every_row_at_or_past_its_threshold():
@@ -48,7 +48,7 @@ def test_bags_never_overlap_and_supply_every_draw():
         codes = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
         scores = rng.normal(rng.uniform(0, 2), rng.choice([0, 0.1, 1]), len(codes)).clip(0, 2)
         bags = fill_bags(scores, codes, list("abcd")[: len(sizes)], SETTINGS)
-        both = np.concatenate(list(bags.values()))
+        both = np.concatenate([bags[name] for name in BAGS])
         assert len(set(both)) == len(both)
         for truth in (codes, (codes == 0).astype(int)):
             for distribution in DISTRIBUTIONS:
@@ -65,7 +65,7 @@ def test_a_class_too_small_for_two_bags_is_refused_by_name():
 def test_the_table_gives_each_bags_size_and_effective_threshold():
     scores = np.tile(np.arange(100) / 50, 2)
     bags = fill_bags(scores, CODES, CLASSES, SETTINGS)
-    rows = describe_bags(bags, scores, CODES, CLASSES, SETTINGS)
+    rows = describe_bags(bags, CODES, CLASSES, SETTINGS)
     assert [tuple(row.values()) for row in rows[2:]] == [
         ("leaves", 100, "typical", 10, 25, 1.5),
         ("leaves", 100, "untypical", 31, 31, 0.6),

@@ -3,9 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from selflabel.errors import InputError
 from selflabel.planning.studies import StudyPlan
 from selflabel.settings import Settings
-from selflabel.studies import compare, trials
+from selflabel.studies import compare, selftraining
 from selflabel.studies.compare import METHODS, compare_methods
 
 SETTINGS = StudyPlan(Settings()).compare_settings() | {"splits": 1, "most_rows": 120}
@@ -18,7 +19,7 @@ def draws(dataset, monkeypatch):
 
     def recording(method, X, truth, draw, views, settings):
         found.append([[row_of[value] for value in X[part, 0]] for part in draw])
-        return trials.fit_on_draw("knn", X, truth, draw, views, {"seed": 0, "k": 3})
+        return selftraining.fit_on_draw("knn", X, truth, draw, views, {"seed": 0, "k": 3})
 
     monkeypatch.setattr(compare, "scale_for", lambda method, X, views: (0, 1))
     monkeypatch.setattr(compare, "fit_on_draw", recording)
@@ -73,3 +74,31 @@ def test_scrambling_the_hidden_labels_and_other_test_rows_changes_no_prediction(
     )
     assert predictions[: len(METHODS)] == predictions[len(METHODS) :]
     assert honest > blind + 0.2
+
+
+def test_copies_of_a_row_stay_on_one_side_and_take_their_groups_with_them(dataset, monkeypatch):
+    X = dataset.X.astype(np.float32)
+    X[1::2] = X[::2]
+    X[20], groups = X[0], np.where(np.arange(360) < 40, dataset.groups, dataset.ids)
+    sides, split_groups = [], compare.split_groups
+    monkeypatch.setattr(compare, "METHODS", ["knn"])
+    monkeypatch.setattr(
+        compare, "split_groups", lambda *given: sides.append(split_groups(*given)) or sides[-1]
+    )
+    compare_methods(replace(dataset, X=X, groups=groups), 10, SETTINGS | {"splits": 8})
+    assert len(sides) == 8
+    for training, test in sides:
+        assert not set(X[training, 0]) & set(X[test, 0])
+        assert (test < 40).sum() in (0, 40)
+
+
+def test_a_class_of_nothing_but_copies_is_refused_with_that_reason(dataset):
+    dataset.X[dataset.labels == "bark"] = 1
+    with pytest.raises(InputError, match='"bark" comes from a single .* equal features'):
+        compare_methods(dataset, 10, SETTINGS)
+
+
+def test_the_runs_say_how_many_of_the_labelled_rows_a_split_drew(dataset, draws):
+    dataset.labels[:20] = ""
+    run = compare_methods(dataset, 10, SETTINGS)[0]
+    assert (run["drawn_rows"], run["total_rows"]) == (120, 340)

@@ -5,14 +5,13 @@ import pandas as pd
 import pytest
 from sklearn.svm import SVC
 
+from selflabel.learners.cotraining_loop import joint_scores
 from selflabel.studies import cotraining
-from selflabel.studies.bags import fill_bags
-from selflabel.studies.ceilings import run_ceilings
 from selflabel.studies.conditions import EVERY_CONDITION, Condition, conditions_of, pairs_for
 from selflabel.studies.corpus import Corpus
-from selflabel.studies.cotraining import run_conditions, run_draw
+from selflabel.studies.cotraining import run_ceilings, run_conditions, run_draw
 from selflabel.studies.starts import BagStarts
-from selflabel.studies.typicalness import overall_typicalness, typicalness_by_view
+from selflabel.studies.typicalness import fill_bags, overall_typicalness, typicalness_by_view
 
 PAIRS = pairs_for(["correlogram", "histogram"])
 BARK = Condition("svm", "bark", "typical", "matching")
@@ -30,7 +29,7 @@ def starts(corpus, settings):
 
 
 def every_condition(corpus):
-    return conditions_of(EVERY_CONDITION, list(corpus.views), corpus.classes)
+    return list(conditions_of(EVERY_CONDITION, list(corpus.views), corpus.classes))
 
 
 def study(starts, conditions):
@@ -104,6 +103,18 @@ def test_every_round_is_scored_for_both_learners_and_their_joint_decision(starts
     assert (runs["labelled"] == 20 + runs["pseudo_labels"]).all()
     ends = study(replace(starts, settings=starts.settings | {"score_every_round": False}), [BARK])
     assert ends == runs[runs["round"].isin([0, 5])].to_dict("records")
+
+
+@pytest.mark.parametrize("pair", PAIRS)
+@pytest.mark.parametrize("positive", ["bark", ""])
+def test_the_joint_decision_is_the_product_of_the_probabilities_on_every_test_row(
+    corpus, starts, settings, predictions, monkeypatch, pair, positive
+):
+    scores, winners = [], cotraining.winners
+    monkeypatch.setattr(cotraining, "winners", lambda each: scores.append(each) or winners(each))
+    run_draw(corpus, corpus.truth(positive), starts(BARK, 1), PAIRS[pair], settings)
+    assert predictions[2::3] == joint_scores(scores[:2]).argmax(axis=0).tolist()
+    assert predictions[0::3] != predictions[2::3]
 
 
 @pytest.mark.parametrize("sigma", [None, 2])

@@ -2,14 +2,8 @@ import numpy as np
 import pytest
 
 from selflabel.errors import InputError
-from selflabel.studies.draws import (
-    Draw,
-    class_counts,
-    draw_from_bag,
-    label_some,
-    split_groups,
-    split_rest,
-)
+from selflabel.studies.draws import Draw, label_some, split_groups
+from selflabel.studies.starts import class_counts, draw_from_bag, split_rest
 
 
 def rng(seed=0):

@@ -2,9 +2,15 @@ import numpy as np
 import pytest
 
 from selflabel.settings import Selftraining
-from selflabel.studies import trials
-from selflabel.studies.selftraining import METHODS, draw_split, run_set, run_set_variant, run_split
-from selflabel.studies.trials import fit_on_draw
+from selflabel.studies import selftraining
+from selflabel.studies.selftraining import (
+    METHODS,
+    draw_split,
+    fit_on_draw,
+    run_set,
+    run_set_variant,
+    run_split,
+)
 
 SETTINGS = Selftraining(labelled=20, tested=40, batch_size=20).model_dump()
 SETTINGS |= {"seed": 0, "splits": 2}
@@ -35,13 +41,13 @@ def test_scrambling_the_hidden_labels_and_the_test_rows_changes_no_pick_or_predi
 
 
 def test_all_five_methods_are_fitted_to_the_same_rows_and_to_no_test_row(monkeypatch):
-    shown, fit_method = [], trials.fit_method
+    shown, fit_method = [], selftraining.fit_method
 
     def recording(method, X, y, views, settings):
         shown.append((X.tolist(), y.tolist()))
         return fit_method("knn", X, y, views, settings)
 
-    monkeypatch.setattr(trials, "fit_method", recording)
+    monkeypatch.setattr(selftraining, "fit_method", recording)
     runs = run_set("set", X, TRUTH, [1, 2], SETTINGS)["runs"]
     assert [run["method"] for run in runs] == [*METHODS] * 2
     assert shown == [

@@ -5,10 +5,9 @@ import pandas as pd
 import pytest
 
 from selflabel.errors import InputError
-from selflabel.studies import cotraining, other_starts
+from selflabel.studies import cotraining, variants
 from selflabel.studies.corpus import Corpus
-from selflabel.studies.layouts import with_layout
-from selflabel.studies.variants import run_variant
+from selflabel.studies.variants import run_variant, with_layout
 
 
 @pytest.fixture
@@ -114,7 +113,7 @@ def test_unseen_pictures_are_skipped_with_the_reason_where_there_are_no_groups(d
 def test_pilots_never_see_a_test_row_and_the_one_with_the_best_picks_goes_on(
     variant, monkeypatch, bag, test_on
 ):
-    pilots, runs = watch(monkeypatch, other_starts), watch(monkeypatch, cotraining)
+    pilots, runs = watch(monkeypatch, variants), watch(monkeypatch, cotraining)
     variant(bags=[bag], pilots=3, test_on=test_on, first_labels=10)
     assert (len(runs), len(pilots)) == (6, 18)
     for number, (chosen, _) in enumerate(runs):
@@ -125,3 +124,9 @@ def test_pilots_never_see_a_test_row_and_the_one_with_the_best_picks_goes_on(
             shares[draw.checksum] = scores["pseudo_right"] / scores["pseudo_labels"]
         assert len(shares) == 3
         assert shares[chosen.checksum] == max(shares.values())
+
+
+def test_the_chosen_views_of_tiles_are_all_that_a_variant_sees(dataset, variant):
+    three = replace(dataset, views={"correlogram": [0, 1], "histogram": [2], "pretrained": [3, 4]})
+    two = replace(dataset, views={"pretrained": [3, 4], "correlogram": [0, 1]})
+    assert variant(three, tile_views=["pretrained", "correlogram"]).equals(variant(two))

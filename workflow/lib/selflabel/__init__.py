@@ -8,9 +8,9 @@ _HOMES = {
     "AutoClassifier": "selflabel.learners.auto",
     "CoTrainingClassifier": "selflabel.learners.cotraining",
     "ReinforcedSelfTrainingClassifier": "selflabel.learners.selftraining",
-    "knn_conf": "selflabel.learners.confidence",
+    "knn_conf": "selflabel.learners.cotraining",
     "suggest_rows": "selflabel.learners.suggest",
-    "svm_conf": "selflabel.learners.confidence",
+    "svm_conf": "selflabel.learners.cotraining",
 }
 __all__ = list(_HOMES)
 

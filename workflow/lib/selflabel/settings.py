@@ -175,6 +175,9 @@ class CotrainingVariant(Cotraining):
 
     palette: Palette = "kmeans"
     colours: Colours = 32
+    tile_views: list[Literal["correlogram", "histogram", "pretrained"]] | None = Field(
+        default=None, min_length=1
+    )
     pairs: Literal["all", "like", "unlike"] = "all"
     bags: list[Literal["typical", "untypical", "random", "suggested"]] = Field(
         default=["typical", "untypical"], min_length=1

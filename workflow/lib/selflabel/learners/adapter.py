@@ -1,21 +1,82 @@
-"""Any scikit-learn classifier as a learner for the two loops."""
+"""Lets the two loops run any scikit-learn classifier."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 from sklearn import config_context
 from sklearn.base import clone
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from selflabel.learners.knn import PLACE_MASK, NearestNeighbours
-from selflabel.learners.protocol import Learner
-from selflabel.learners.scores import logistic_probabilities, margins, per_class
+from selflabel.learners.arguments import UNLABELLED, decode_labels, indexable_rows, take_rows
+from selflabel.learners.base import PseudoLabeller
+from selflabel.learners.distances import pairwise
+from selflabel.learners.knn import PLACE_MASK, NearestNeighbours, most_voters
+from selflabel.learners.picking import Labelled, Learner, logistic_probabilities, margins, per_class
 
 # (fitted classifier, X of the candidates, their predicted classes, X of L, y of L) -> confidences
 ConfidenceMeasure = Callable[[Any, Any, np.ndarray, Any, np.ndarray], np.ndarray]
 MOST_NEIGHBOURS = 15  # above this, scikit-learn's own search is as fast
+MOST_KERNEL_ROWS = 2500  # their kernel matrix takes 50 MB
+SATURATED = 1 - 1e-6  # above this, rounding may make unequal probabilities equal
+
+
+class MetaLabeller(PseudoLabeller):
+    """An estimator around others, which get X as the caller gave it.
+
+    Of a list of them, a search reaches the first one's C as `NAME__0__C`.
+    """
+
+    _listed: str  # the parameter that may be such a list
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        params = super().get_params(deep)
+        if deep and isinstance(members := params[self._listed], list | tuple):
+            for place, member in enumerate(members):
+                params[prefix := f"{self._listed}__{place}"] = member
+                own = member.get_params() if hasattr(member, "get_params") else {}
+                params |= {f"{prefix}__{key}": value for key, value in own.items()}
+        return params
+
+    def set_params(self, **params: Any) -> Self:
+        members = params.get(self._listed, getattr(self, self._listed))
+        # Sorted, so that a member is replaced before its own parameters are set.
+        for key in sorted(params) if isinstance(members, list | tuple) else ():
+            name, *path = key.split("__", 2)
+            if name == self._listed and path:
+                if path[0] not in map(str, range(len(members))):
+                    raise ValueError(f"{key}: name a place in the list, as in {name}__0__C.")
+                place, value, members = int(path[0]), params.pop(key), list(members)
+                if path[1:]:
+                    value = clone(members[place]).set_params(**{path[1]: value})
+                members[place], params[name] = value, members
+        return super().set_params(**params)
+
+    def _as_given(self, X: Any, reset: bool = False) -> Any:
+        if not reset:
+            check_is_fitted(self, "transduction_")
+        X = indexable_rows(X)
+        if X.ndim == 1 and X.dtype.kind in "biuf":
+            check_array(X)  # one number a row is a slip, for which this raises the usual error
+        return validate_data(self, X, reset=reset, skip_check_array=True)
+
+    def _record(self, labelled: Labelled, n_rows: int) -> None:
+        codes, self.labeled_iter_ = np.full((2, n_rows), UNLABELLED)
+        codes[labelled.rows], self.labeled_iter_[labelled.rows] = labelled.labels, labelled.rounds
+        self.transduction_ = decode_labels(self.classes_, codes)
+        self.n_iter_ = int(labelled.rounds.max())
+
+
+def default_knn(labels: np.ndarray, k: int = 3) -> KNeighborsClassifier:
+    return KNeighborsClassifier(most_voters(k, labels))
+
+
+def is_finite(X: Any) -> bool:
+    """Whether the inner estimators may skip their own check, which they repeat every round."""
+    return isinstance(X, np.ndarray) and X.dtype.kind in "biuf" and bool(np.isfinite(X).all())
 
 
 def working_copy(estimator: Any, classes: np.ndarray, rng: np.random.Generator) -> Any:
@@ -43,7 +104,7 @@ def _by_class_number(weights: dict[Any, float], classes: list[Any]) -> dict[int,
 
 
 def class_scores(model: Any, X: Any) -> tuple[np.ndarray, np.ndarray]:
-    """Probabilities, classes down, and the default confidence: probability, else decision value."""
+    """Probabilities (classes, rows), and confidences: the probability, else the decision value."""
     if hasattr(model, "predict_proba"):
         probabilities = model.predict_proba(X).T
     elif hasattr(model, "decision_function"):
@@ -59,39 +120,65 @@ def class_scores(model: Any, X: Any) -> tuple[np.ndarray, np.ndarray]:
     return probabilities, probabilities.max(axis=0)
 
 
+def _unsaturated(confidence: np.ndarray, model: Any, X: Any) -> np.ndarray:
+    """Ranks the rows whose probability rounds to 1 by their log-odds or decision values."""
+    saturated = confidence > SATURATED
+    if saturated.any() and hasattr(model, "predict_proba"):
+        for name in ("decision_function", "predict_log_proba"):
+            if hasattr(model, name):
+                with np.errstate(divide="ignore"):  # the logarithm of a forest's 0 votes
+                    lead = margins(per_class(getattr(model, name)(X).T))
+                return np.where(saturated, 1 + lead.astype(float), confidence)
+    return confidence
+
+
 class ClassifierLearner:
-    def __init__(self, model: Any, X: Any, measure: ConfidenceMeasure | None) -> None:
+    def __init__(self, model: Any, X: Any, measure: ConfidenceMeasure | None = None) -> None:
         self.model, self.X, self.measure = model, X, measure
         self.rows = self.labels = np.empty(0, dtype=np.intp)
 
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> None:
         with config_context(skip_parameter_validation=len(self.rows) > 0):
-            self.model.fit(self.X[rows], labels)
-        self.rows, self.labels = rows, labels
+            self.rows, self.labels = rows, labels
+            self.model.fit(self._input(rows), labels)
 
     def judge(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        X = self.X[rows]
+        X = self._input(rows)
         probabilities, confidence = class_scores(self.model, X)
         predicted = probabilities.argmax(axis=0)
-        if self.measure is not None:
-            confidence = self.measure(self.model, X, predicted, self.X[self.rows], self.labels)
+        if self.measure is None:
+            return predicted, _unsaturated(confidence, self.model, X)
+        confidence = self.measure(self.model, X, predicted, self._input(self.rows), self.labels)
         return predicted, np.asarray(confidence, dtype=float)
+
+    def _input(self, rows: np.ndarray) -> Any:
+        return take_rows(self.X, rows)
+
+
+class KernelLearner(ClassifierLearner):
+    """An SVM whose kernel function is evaluated once, not in every round."""
+
+    def __init__(self, model: SVC, X: np.ndarray) -> None:
+        super().__init__(clone(model).set_params(kernel="precomputed"), X)
+        self._kernel = pairwise(X, model.kernel, MOST_KERNEL_ROWS)
+
+    def _input(self, rows: np.ndarray) -> np.ndarray:
+        return self._kernel(rows, self.rows)
 
 
 def as_learner(
     model: Any, X: Any, n_classes: int, measure: ConfidenceMeasure | None = None
 ) -> Learner:
-    """`model` is fitted along the way, unless it is a plain k-NN: ours needs no refitting."""
-    if measure is None and _is_plain_knn(model) and not sparse.issparse(X) and len(X) < PLACE_MASK:
-        return NearestNeighbours(np.subtract(X, X[0], dtype=float), n_classes, model.n_neighbors)
+    """`model` is fitted along the way, unless one of our faster stand-ins gives the same picks."""
+    if measure is None and not sparse.issparse(X):
+        if _is_plain_knn(model) and len(X) < PLACE_MASK:
+            X = check_array(X, estimator=model, input_name="X")
+            return NearestNeighbours(
+                np.subtract(X, X[0], dtype=float), n_classes, model.n_neighbors
+            )
+        if type(model) is SVC and callable(model.kernel) and is_finite(X):
+            return KernelLearner(model, X)
     return ClassifierLearner(model, X, measure)
-
-
-def fitted(model: Any, learner: Learner, X: Any, rows: np.ndarray, labels: np.ndarray) -> Any:
-    """`model`, trained on the final L."""
-    if isinstance(learner, ClassifierLearner) and len(learner.rows) == len(rows):
-        return model
-    return model.fit(X[rows], labels)
 
 
 def _is_plain_knn(model: Any) -> bool:

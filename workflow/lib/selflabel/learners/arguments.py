@@ -1,16 +1,20 @@
-"""The border between what callers pass to an estimator and what the methods work on."""
+"""Checks what callers pass to an estimator, and converts it to what the methods work on."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 UNLABELLED = -1
 NO_LABEL = (UNLABELLED, str(UNLABELLED), "")
+# What -1, NaN or None becomes in an array of text, of text cut short, or of whole numbers.
+CONVERTED_MARKERS = {"nan", "None", "<NA>", "-1.0", "-", "na", -(2**31), -(2**63)}
+CONVERTED_MARKERS |= {2**bits - 1 for bits in (8, 16, 32, 64)}
 
 
 def encode_labels(X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -32,8 +36,11 @@ def encode_labels(X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
     return classes, np.append(ranks, UNLABELLED)[places]
 
 
-def number_labels(X: Any, y: Any) -> tuple[np.ndarray, list[Any]]:
-    """Each row's place among the distinct labels, or -1 if it has none; and those labels."""
+def number_labels(X: Any, y: Any, classes: Any = ()) -> tuple[np.ndarray, list[Any]]:
+    """Each row's place among the distinct labels, or -1 if it has none; and those labels.
+
+    `classes` are known to be real, whatever they look like.
+    """
     # A list as objects, so that NumPy doesn't turn the None in ["cat", None] into text.
     values = y if type(y) is np.ndarray else np.ma.asarray(y, dtype=object).filled(UNLABELLED)
     values = column_or_1d(values, warn=True)
@@ -42,7 +49,22 @@ def number_labels(X: Any, y: Any) -> tuple[np.ndarray, list[Any]]:
     bare = (each.strip() if isinstance(each, str) else each for each in distinct.tolist())
     known = np.array([each not in NO_LABEL for each in bare], dtype=bool)
     numbers = np.append(np.where(known, known.cumsum() - 1, UNLABELLED), UNLABELLED)
-    return numbers[places], distinct[known].tolist()
+    places, labels = numbers[places], distinct[known].tolist()
+    _check_markers({*labels, *classes}, set(classes), has_marker=UNLABELLED in places)
+    return places, labels
+
+
+def _check_markers(labels: set[Any], classes: set[Any], has_marker: bool) -> None:
+    for label in (labels & CONVERTED_MARKERS) - classes:
+        message = (
+            f"y holds {label!r}, which is what NumPy makes of -1, NaN or None in an array that "
+            "cannot hold them. Build y with dtype=object, and mark unlabelled rows with -1 or "
+            f"None. If {label!r} is a real class, rename it."
+        )
+        if not has_marker and (isinstance(label, str) or label - 1 not in labels):
+            raise ValueError(message)
+        if label == "nan":
+            warnings.warn(message, stacklevel=2)
 
 
 def decode_labels(classes: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -83,6 +105,23 @@ def _chosen(view: Any, title: str, numbers: np.ndarray, names: Sequence[str] | N
     if chosen.dtype.kind in "OU":
         return pd.Series(numbers, names).loc[chosen].to_numpy()
     return numbers[chosen]
+
+
+def indexable_rows(X: Any) -> Any:
+    """X in a container that `take_rows` can index. What it holds is left to the inner estimator."""
+    if (type(X) is np.ndarray and X.size) or isinstance(X, pd.DataFrame | pd.Series):
+        return X
+    if isinstance(X, list | tuple):  # as objects, so that numbers beside text stay numbers
+        X = np.array(X, dtype=object)
+        if pd.api.types.infer_dtype(X.ravel()) in ("integer", "floating", "mixed-integer-float"):
+            X = X.astype(float)
+    return check_array(
+        X, "csr", dtype=None, ensure_all_finite=False, ensure_2d=False, allow_nd=True
+    )
+
+
+def take_rows(X: Any, rows: np.ndarray) -> Any:
+    return X.iloc[rows] if isinstance(X, pd.DataFrame | pd.Series) else X[rows]
 
 
 def generator_from(random_state: Any) -> np.random.Generator:

@@ -1,17 +1,16 @@
-"""What the co-training and the self-training estimator have in common."""
+"""What all the estimators have in common."""
 
 from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from selflabel.learners.arguments import UNLABELLED, decode_labels, encode_labels, number_labels
-from selflabel.learners.knn import most_voters
-from selflabel.learners.protocol import Labelled
+from selflabel.learners.arguments import UNLABELLED, encode_labels, number_labels
+
+FOLDS = 5
 
 
 class PseudoLabeller(ClassifierMixin, BaseEstimator):
@@ -23,11 +22,12 @@ class PseudoLabeller(ClassifierMixin, BaseEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on the rows that have a label."""
-        places, labels = number_labels(X, y)
+        predicted = self.predict(X)
+        places, labels = number_labels(X, y, self.classes_)
         known = places != UNLABELLED
         weights = None if sample_weight is None else np.asarray(sample_weight)[known]
         truth = np.array(labels)[places[known]]
-        return float(accuracy_score(truth, self.predict(X)[known], sample_weight=weights))
+        return float(accuracy_score(truth, predicted[known], sample_weight=weights))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -43,12 +43,6 @@ class PseudoLabeller(ClassifierMixin, BaseEstimator):
         check_is_fitted(self, "transduction_")
         return validate_data(self, X, accept_sparse="csr", reset=False)
 
-    def _record(self, labelled: Labelled, n_rows: int) -> None:
-        codes, self.labeled_iter_ = np.full((2, n_rows), UNLABELLED)
-        codes[labelled.rows], self.labeled_iter_[labelled.rows] = labelled.labels, labelled.rounds
-        self.transduction_ = decode_labels(self.classes_, codes)
-        self.n_iter_ = int(labelled.rounds.max())
-
 
 def shuffled_rows(codes: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """The labelled and the unlabelled rows in random order, so that no tie goes by row order."""
@@ -57,5 +51,6 @@ def shuffled_rows(codes: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarr
     return order[known], order[~known]
 
 
-def default_knn(labels: np.ndarray, k: int = 3) -> KNeighborsClassifier:
-    return KNeighborsClassifier(most_voters(k, labels))
+def stratified_folds(codes: np.ndarray) -> np.ndarray:
+    """Each row's fold, dealt out class by class. Unlike scikit-learn's, it takes tiny classes."""
+    return np.argsort(np.argsort(codes, kind="stable")) % FOLDS

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from selflabel.learners.picking import most_confident, quota_in_ratio
-from selflabel.learners.protocol import Labelled, Learner
+from selflabel.learners.picking import Labelled, Learner, most_confident, quota_in_ratio
 
 SMOOTHING = 0.01
 # Two k-NN learners often tie exactly. This much extra weight lets the first one decide.

@@ -1,10 +1,12 @@
 """Euclidean geometry that all learners share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+Pairwise = Callable[[np.ndarray, np.ndarray], np.ndarray]
 WIDTH_SAMPLE = 1000
+ROWS_PER_BLOCK = 128
 
 
 def squared_norms(X: np.ndarray) -> np.ndarray:
@@ -19,11 +21,19 @@ def squared_distances(
     One matrix product does the work, so centre data that lies far from the origin first.
     """
     norms_of_a = squared_norms(A)[:, None]
-    distances = (-2 * A) @ B.T
+    distances = -2 * (A @ A.T) if A is B else (-2 * A) @ B.T  # NumPy computes half of A @ A.T
     distances += norms_of_a
     distances += squared_norms(B) if norms_of_b is None else norms_of_b
     distances[distances < norms_of_a * (100 * np.finfo(distances.dtype).eps)] = 0
     return distances
+
+
+def pairwise(X: np.ndarray, measure: Pairwise, most_kept: int) -> Pairwise:
+    """`measure` between rows given by number. On a small X, each pair is computed just once."""
+    if len(X) > most_kept:
+        return lambda rows, columns: measure(X[rows], X[columns])
+    kept = measure(X, X)
+    return lambda rows, columns: kept.take(rows, axis=0).take(columns, axis=1)
 
 
 def gaussian_kernel(
@@ -37,10 +47,25 @@ def gaussian_kernel(
 def median_squared_distance(X: np.ndarray, rng: np.random.Generator) -> float:
     """The median non-zero squared distance in a sample of the rows; 1 if all rows are equal."""
     sample = X[rng.permutation(len(X))[:WIDTH_SAMPLE]]
-    sample = sample - sample[0]
-    distances = squared_distances(sample, sample)
-    nonzero = distances[np.tri(len(sample), k=-1, dtype=bool) & (distances > 0)]
-    return float(np.median(nonzero)) if nonzero.size else 1.0
+    distances = distances_within(sample - sample[0])
+    nonzero = distances[distances > 0]
+    return median(nonzero) if nonzero.size else 1.0
+
+
+def distances_within(X: np.ndarray) -> np.ndarray:
+    """The squared distance of every pair of rows, once."""
+    norms, blocks = squared_norms(X), []
+    for start in range(0, len(X), ROWS_PER_BLOCK):
+        end = start + ROWS_PER_BLOCK
+        block = squared_distances(X[start:end], X[:end], norms[:end])
+        blocks.append(block[np.tri(len(block), block.shape[1], start - 1, bool)])
+    return np.concatenate(blocks)
+
+
+def median(values: np.ndarray) -> float:
+    """Several times faster than `np.median`, which selects thrice. Reorders the values."""
+    values.partition(middle := len(values) // 2)
+    return float(values[middle] + values[: middle + len(values) % 2].max()) / 2
 
 
 def column_scales(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -61,8 +86,3 @@ def view_scales(X: np.ndarray, views: Sequence[Sequence[int]]) -> tuple[np.ndarr
         offset[columns], spread = column_scales(part)
         factor[columns] = 1 / spread / (np.linalg.norm(part.std(axis=0) / spread) or 1)
     return offset, factor
-
-
-def with_equal_views(X: np.ndarray, views: Sequence[Sequence[int]]) -> np.ndarray:
-    offset, factor = view_scales(X, views)
-    return (X - offset) * factor

@@ -1,26 +1,39 @@
-"""The methods that the studies compare and that `label` offers, by name."""
+"""Fits the methods that the studies compare and that `label` offers, by name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn import config_context
+from sklearn.ensemble import ExtraTreesClassifier, VotingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from selflabel.learners.adapter import default_knn
+from selflabel.learners.arguments import generator_from
 from selflabel.learners.auto import AutoClassifier
-from selflabel.learners.base import default_knn
-from selflabel.learners.baselines import tuned_svm
+from selflabel.learners.base import stratified_folds
 from selflabel.learners.cotraining import CoTrainingClassifier
-from selflabel.learners.distances import gaussian_kernel, median_squared_distance, view_scales
+from selflabel.learners.distances import (
+    gaussian_kernel,
+    median_squared_distance,
+    squared_distances,
+    view_scales,
+)
 from selflabel.learners.method_names import MethodSettings
 from selflabel.learners.selftraining import ReinforcedSelfTrainingClassifier
 
 Views = Sequence[Sequence[int]] | None
+
+# What the supervised SVM tries. The first of each is the default, and wins ties.
+STANDARDISE = (True, False)
+SHARPNESSES = (1, 0.25, 4)  # γ times the median squared distance
+PENALTIES = (10, 1, 100)
+MAX_TUNING_ROWS = 1000
 
 
 def fit_method(
@@ -63,19 +76,77 @@ def scale_for(
     return view_scales(X, views)
 
 
-def input_for(method: str, X: np.ndarray, views: Sequence[Sequence[int]]) -> np.ndarray:
-    offset, factor = scale_for(method, X, views)
-    return (X - offset) * factor
+def tuned_svm(X: np.ndarray, y: np.ndarray, random_state: Any = 0) -> Pipeline:
+    """A Gaussian SVM fitted to labelled rows, whose classes `y` are numbered from 0.
+
+    Cross-validation chooses C, the kernel's width and whether to standardise the columns.
+    """
+    rng = generator_from(random_state)
+    rows = rng.permutation(len(y))[:MAX_TUNING_ROWS]
+    trials: dict[tuple[bool, float, int], Iterator[int]] = {}
+    for standardise in STANDARDISE:
+        scaled = StandardScaler(with_std=standardise).fit_transform(X)[rows]
+        distances, width = squared_distances(scaled, scaled), median_squared_distance(scaled, rng)
+        for gamma in np.divide(SHARPNESSES, width):
+            validation = CrossValidation(np.exp(-gamma * distances), y[rows])
+            trials |= {(standardise, gamma, C): validation.errors(C) for C in PENALTIES}
+    # Only the trial with the fewest errors so far goes on to its next fold. So the first to finish
+    # is the best, and the others stop early.
+    errors = dict.fromkeys(trials, 0)
+    while (more := next(trials[best := min(errors, key=errors.__getitem__)], None)) is not None:
+        errors[best] += more
+    standardise, gamma, C = best
+    return make_pipeline(StandardScaler(with_std=standardise), _gaussian_svm(C, gamma)).fit(X, y)
+
+
+class CrossValidation:
+    """Of SVMs on one kernel matrix."""
+
+    def __init__(self, kernel: np.ndarray, y: np.ndarray) -> None:
+        self._kernel, self._y = kernel, y
+        self._machine = SVC(kernel="precomputed", random_state=np.random.RandomState(0))
+        # A class's only row is never held out: no setting could get it right.
+        self._folds = np.where(np.bincount(y)[y] > 1, stratified_folds(y), -1)
+        self._unbound: dict[int, tuple[float, int]] = {}  # by fold: a C, and its errors
+
+    def errors(self, C: float) -> Iterator[int]:
+        """Fold by fold."""
+        for fold in np.unique(self._folds[self._folds >= 0]):
+            # Once no weight reaches C, a larger C gives the same machine.
+            smaller, errors = self._unbound.get(fold, (np.inf, 0))
+            yield errors if smaller < C else self._errors_in(fold, C)
+
+    def _errors_in(self, fold: int, C: float) -> int:
+        test, train, machine = self._folds == fold, self._folds != fold, self._machine
+        if len(np.unique(self._y[train])) < 2:
+            return 0
+        to_train, machine.C = self._kernel.compress(train, axis=1), C
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            machine.fit(to_train[train], self._y[train])
+            if len(machine.classes_) > 2:
+                predicted = machine.predict(to_train[test])
+            else:  # the same, without the checks that outlast the work
+                values = to_train[test][:, machine.support_] @ machine.dual_coef_[0]
+                predicted = machine.classes_.take(values + machine.intercept_ >= 0)
+        errors = int((predicted != self._y[test]).sum())
+        if abs(machine.dual_coef_).max() < C:
+            self._unbound[fold] = C, errors
+        return errors
 
 
 def _helper(name: str, X: np.ndarray, settings: MethodSettings) -> Any:
     if name == "svm":
         width = median_squared_distance(X, np.random.default_rng(settings["seed"]))
-        # As a function, the kernel is one matrix product: several times faster than SVC's own.
-        kernel = partial(gaussian_kernel, gamma=settings["svm_gamma"] / width)
-        return SVC(C=settings["svm_c"], kernel=kernel)
-    return {
-        "logistic": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),
-        "naive_bayes": GaussianNB(),
-        "forest": ExtraTreesClassifier(),
-    }[name]
+        return _gaussian_svm(settings["svm_c"], settings["svm_gamma"] / width)
+    if name == "forest":
+        return ExtraTreesClassifier()
+    logistic = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+    # The sweep ranks by probability, as the paper's self-training does. This offers nothing else.
+    return VotingClassifier(
+        [(name, logistic if name == "logistic" else GaussianNB())], voting="soft"
+    )
+
+
+def _gaussian_svm(C: float, gamma: float) -> SVC:
+    # As a function, the kernel is one matrix product: several times faster than SVC's own.
+    return SVC(C=C, kernel=partial(gaussian_kernel, gamma=gamma))

@@ -4,11 +4,14 @@ A general quadratic-programming solver finds the same machine as scikit-learn's 
 dozen rows it is many times faster, and spares each job an import that outlasts its work.
 """
 
+from functools import partial
+
 import daqp
 import numpy as np
 
-from selflabel.learners.distances import gaussian_kernel, squared_norms
-from selflabel.learners.scores import logistic_probabilities, per_class, svm_confidence
+from selflabel.learners.distances import gaussian_kernel, pairwise
+from selflabel.learners.knn import MOST_KEPT
+from selflabel.learners.picking import logistic_probabilities, margins, per_class
 
 RIDGE = 1e-8  # repeated rows would make the kernel matrix singular
 EQUALITY = 5  # DAQP's flag for such a constraint
@@ -16,38 +19,52 @@ PATIENCE = 1000  # steps without progress; with a small C, DAQP's default gives 
 
 
 class GaussianSvm:
-    """One machine for two classes, else one for each class against the rest. Uses SVM_CONF."""
+    """One machine for two classes, else one for each class against the rest. Uses SVM_CONF.
+
+    It keeps the fits that it is told to, for testing.
+    """
 
     def __init__(self, X: np.ndarray, n_classes: int, C: float, gamma: float) -> None:
-        self.X, self.n_classes, self.C, self.gamma = X, n_classes, C, gamma
-        self._norms = squared_norms(X)
-        self._kernel = self._room = np.empty((0, len(X)))  # training rows down, all rows across
+        self.X, self.C, self.gamma = X, C, gamma
+        self._targets = [1] if n_classes == 2 else range(n_classes)
+        self._kernel = pairwise(X, partial(gaussian_kernel, gamma=gamma), MOST_KEPT)
+        self._kept: list[tuple[np.ndarray, np.ndarray]] = []
 
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> None:
-        known = len(self._kernel)
-        if len(rows) > len(self._room):  # Twice the need: copying costs more than the arithmetic.
-            self._room = np.empty((2 * len(rows), len(self.X)))
-            self._room[:known] = self._kernel
-        self._kernel = self._room[: len(rows)]
-        self._kernel[known:] = gaussian_kernel(
-            self.X[rows[known:]], self.X, self.gamma, self._norms
-        )
-        gram = self._kernel[:, rows]
-        targets = [1] if self.n_classes == 2 else range(self.n_classes)
-        machines = [solve_dual(gram, np.where(labels == code, 1.0, -1), self.C) for code in targets]
+        gram, self.rows = self._kernel(rows, rows), rows
+        machines = [solve_dual(gram, np.where(labels == c, 1.0, -1), self.C) for c in self._targets]
         self.weights = np.array([weights for weights, _ in machines])
         self.intercepts = np.array([[intercept] for _, intercept in machines])
 
-    def decisions(self, rows: np.ndarray | slice) -> np.ndarray:
-        values = self.weights @ self._kernel[:, rows] + self.intercepts
-        return per_class(values[0] if self.n_classes == 2 else values)
-
-    def probabilities(self, rows: np.ndarray | slice) -> np.ndarray:
-        return logistic_probabilities(self.decisions(rows))
+    def decisions(self, rows: np.ndarray) -> np.ndarray:
+        return self._decisions(self._kernel(self.rows, rows))
 
     def judge(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        decisions = self.decisions(rows)
-        return decisions.argmax(axis=0), svm_confidence(decisions, self._kernel[:, rows])
+        kernel = self._kernel(self.rows, rows)
+        decisions = self._decisions(kernel)
+        return decisions.argmax(axis=0), svm_confidence(decisions, kernel)
+
+    def keep_fit(self) -> None:
+        self._kept.append((self.weights, self.intercepts))
+
+    def probabilities(self, X: np.ndarray) -> np.ndarray:
+        """Of new rows, under each kept fit. Shape: (classes, fits, rows)."""
+        weights = np.zeros((len(self._targets), len(self._kept), len(self.rows)))
+        for fit, (kept, _) in enumerate(self._kept):
+            weights[:, fit, : kept.shape[1]] = kept
+        support = abs(weights).max(axis=(0, 1)) > self.C * 1e-14  # the rest is rounding error
+        values = weights[..., support] @ gaussian_kernel(self.X[self.rows[support]], X, self.gamma)
+        values += np.stack([intercepts for _, intercepts in self._kept], axis=1)
+        return logistic_probabilities(values)
+
+    def _decisions(self, kernel: np.ndarray) -> np.ndarray:
+        values = self.weights @ kernel + self.intercepts
+        return per_class(values[0] if len(values) == 1 else values)
+
+
+def svm_confidence(decisions: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+    """SVM_CONF, from a kernel of the shape (training rows, rows)."""
+    return margins(decisions) * kernel.max(axis=0)
 
 
 def solve_dual(gram: np.ndarray, signs: np.ndarray, C: float) -> tuple[np.ndarray, float]:
@@ -55,11 +72,13 @@ def solve_dual(gram: np.ndarray, signs: np.ndarray, C: float) -> tuple[np.ndarra
     n = len(signs)
     if abs(signs.sum()) == n:
         return np.zeros(n), float(signs[0])
-    upper, lower = np.zeros((2, n + 1))
-    upper[:n], lower[:n] = np.maximum(C * signs, 0), np.minimum(C * signs, 0)
+    bounds = np.zeros(n + 1)
+    bounds[:n] = C * signs
+    upper, lower = np.maximum(bounds, 0), np.minimum(bounds, 0)
     kinds = np.zeros(n + 1, dtype=np.intc)
     kinds[n] = EQUALITY
-    hessian = gram + RIDGE * np.eye(n)
+    hessian = gram.copy()
+    hessian.ravel()[:: n + 1] += RIDGE
     weights, _, status, _ = daqp.solve(
         hessian, -signs, np.ones((1, n)), upper, lower, kinds, cycle_tol=PATIENCE
     )

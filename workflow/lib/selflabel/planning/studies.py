@@ -1,22 +1,25 @@
-"""The studies' jobs, each with just the settings that it uses."""
+"""The jobs of the studies and sweeps, each with just the settings that it uses."""
 
 from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
+from selflabel.errors import InputError
 from selflabel.learners.method_names import METHODS
 from selflabel.planning.source import Source, digest
-from selflabel.planning.sweeps import default_test_on, palette_repeats, variants_of
-from selflabel.settings import Settings
-from selflabel.studies.conditions import learner_kinds
+from selflabel.settings import CotrainingVariant, SelftrainingVariant, Settings, Sweep
+from selflabel.studies.conditions import BagSettings, CeilingSettings, RunSettings, learner_kinds
 
 SPLITS_PER_SHARD = 25  # with one long job for each of five sets, cores would stand idle
-LOOP = ("first_labels", "buffer_size", "rounds", "picks", "picks_in_ratio")
-BAGS = ("typical_from", "untypical_up_to", "smallest_bag", "first_labels")
+BAGS = BagSettings.__required_keys__
 LEARNERS = {"svm": ("svm_c", "svm_gamma", "svm_sigma"), "knn": ("k", "confidence_neighbours")}
+CEILINGS = {"ceiling_sets", "ceiling_size"}
+UNVARIED = Settings.model_fields.keys() - CotrainingVariant.model_fields.keys() | CEILINGS
 
 
 class StudyPlan:
+    TILE_SHARDS = 8  # the jobs in which a pretrained model describes the tiles
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.sweeps = {name: sweep for name, sweep in settings.sweeps.items() if sweep}
@@ -29,15 +32,15 @@ class StudyPlan:
         return self.settings.cotraining.model_dump(include=set(keys)) | self.pick("seed")
 
     def shard_settings(self, shard: str) -> dict[str, Any]:
-        own = self._learner_settings(learner_kinds(shard), *LOOP, *BAGS)
+        own = self._learner_settings(learner_kinds(shard), *RunSettings.__required_keys__)
         return own | self.pick("runs") | {"score_every_round": True}
 
     def ceiling_settings(self, kind: str) -> dict[str, Any]:
-        return self._learner_settings([kind], "ceiling_sets", "ceiling_size")
+        return self._learner_settings([kind], *CeilingSettings.__required_keys__)
 
     def _learner_settings(self, kinds: Collection[str], *keys: str) -> dict[str, Any]:
         own = [key for kind in kinds for key in LEARNERS[kind]]
-        return self.study(*keys, *own) | {"test_on": default_test_on(self.settings)}
+        return self.study(*keys, *own) | {"test_on": _default_test_on(self.settings)}
 
     def method_settings(self, method: str | None = None) -> dict[str, Any]:
         """What `fit_method` reads for this method; by default for the one in the settings."""
@@ -71,32 +74,96 @@ class StudyPlan:
         }
 
     def variants(self, sweep: str) -> dict[str, dict[str, Any]]:
-        return variants_of(sweep, self.sweeps[sweep], self.settings)
+        """Each variant's full settings, by its name. The first is the reference."""
+        entry, place = self.sweeps[sweep], f"sweeps.{sweep}"
+        changes = entry.variants | {
+            f"{key} = {value}": {key: value}
+            for key, values in entry.vary.items()
+            for value in values
+        }
+        if len(changes) < 2:
+            raise InputError(f"setting {place}: give at least two values in vary, or variants.")
+        for key in [*entry.fixed, *(key for change in changes.values() for key in change)]:
+            if key in UNVARIED:
+                raise InputError(
+                    f'setting {place}: a sweep cannot change "{key}". docs/sweeps.md lists what '
+                    "it can. For other settings, run the study again under another name=."
+                )
+        variant = _cotraining if entry.study == "cotraining" else _selftraining
+        return {
+            title: variant(entry.fixed | change, entry, self.settings, place)
+            for title, change in changes.items()
+        }
 
     @cached_property
     def variant_by_key(self) -> dict[str, dict[str, Any]]:
         """Sweeps that share a variant share its job."""
         return {digest(each): each for name in self.sweeps for each in self.variants(name).values()}
 
+    def tile_shards(self, key: str) -> range:
+        """Those that a variant waits for. Without the pretrained view it needs no network."""
+        is_pretrained = "pretrained" in (self.variant_by_key[key]["tile_views"] or ())
+        return range(self.TILE_SHARDS if is_pretrained else 0)
+
     def variant_files(self, source: Source, sweep: str) -> list[str]:
         owner = source.name if self.sweeps[sweep].study == "cotraining" else "selftraining"
-        keys = self._variant_keys(source, sweep).values()
+        variants, skipped = self.variants(sweep), self._skipped(source, sweep)
+        keys = [digest(each) for title, each in variants.items() if title not in skipped]
         return [f"results/{owner}/work/variants/{key}.json" for key in keys]
 
-    def _variant_keys(self, source: Source, sweep: str) -> dict[str, str]:
-        variants = self.variants(sweep)
-        repeats = palette_repeats(variants) if source.is_table else []
-        return {title: digest(each) for title, each in variants.items() if title not in repeats}
+    def _skipped(self, source: Source, sweep: str) -> dict[str, str]:
+        """The variants that only pictures can supply, with the reason."""
+        variants, skipped = self.variants(sweep), {}
+        first = next(iter(variants.values()))
+        palette = {key: first[key] for key in ("palette", "colours") if key in first}
+        for title, each in variants.items() if source.is_table else ():
+            if each.get("tile_views"):
+                skipped[title] = "A table has no tiles."
+            elif each != first and each | palette == first:
+                skipped[title] = "A table has no palette."
+        return skipped
 
     def describe_sweep(self, source: Source, sweep: str) -> dict[str, Any]:
         entry = self.sweeps[sweep]
         is_cotraining = entry.study == "cotraining"
-        keys = self._variant_keys(source, sweep)
-        left_out = [title for title in self.variants(sweep) if title not in keys]
+        variants, skipped = self.variants(sweep), self._skipped(source, sweep)
+        keys = {title: digest(each) for title, each in variants.items() if title not in skipped}
         return entry.model_dump(include={"study", "also"}) | {
             "question": entry.question or sweep,
             # With the keys, since Snakemake misses inputs that only change places.
             "variants": keys,
-            "skipped": dict.fromkeys(left_out, "A table has no palette."),
+            "skipped": skipped,
             "data": source.title if is_cotraining else "the paper's benchmark sets",
         }
+
+
+def _default_test_on(settings: Settings) -> str:
+    return "unseen" if settings.group_column else "any"
+
+
+def _cotraining(
+    change: dict[str, Any], sweep: Sweep, settings: Settings, place: str
+) -> dict[str, Any]:
+    ordinary = settings.cotraining.model_dump() | settings.model_dump(
+        include={"palette", "colours"}
+    )
+    ordinary["test_on"] = _default_test_on(settings)
+    variant = CotrainingVariant.from_user(ordinary | change, place)
+    if "pretrained" in (variant.tile_views or ()) and settings.picture_model == "none":
+        raise InputError(f"setting {place}: the pretrained view needs a picture_model, not none.")
+    return variant.model_dump(exclude=CEILINGS) | {
+        "seed": settings.seed,
+        "runs": min(settings.runs, sweep.most_repeats or settings.runs),
+        "score_every_round": "recovery" in sweep.also,
+    }
+
+
+def _selftraining(
+    change: dict[str, Any], sweep: Sweep, settings: Settings, place: str
+) -> dict[str, Any]:
+    if set(sweep.also) - {"gain"}:
+        raise InputError(f'setting {place}.also: a self-training sweep can only add "gain".')
+    variant = SelftrainingVariant.from_user(settings.selftraining.model_dump() | change, place)
+    splits = min(settings.splits, sweep.most_repeats or settings.splits)
+    derived = {"seed": settings.seed, "splits": splits, "overlap": variant.overlap}
+    return variant.model_dump() | derived

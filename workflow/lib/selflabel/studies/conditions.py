@@ -1,8 +1,8 @@
-"""The co-training study's factors, and how they are packed into jobs."""
+"""The co-training study's design: its settings, its factors, and how they are packed into jobs."""
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from selflabel.errors import InputError
 
@@ -13,6 +13,42 @@ EVERY = "every"
 EVERY_CONDITION = ".".join([EVERY] * 4)
 MOST_CLASSES = 100
 
+Team = list[tuple[str, str]]  # each learner's kind and view, in the order in which they pick
+
+
+# A job gets just the settings that it reads, so that a change to another one does not rerun it.
+class BagSettings(TypedDict):
+    seed: int
+    typical_from: float
+    untypical_up_to: float
+    smallest_bag: int
+    first_labels: int
+
+
+class LearnerSettings(TypedDict, total=False):
+    svm_c: float
+    svm_gamma: float
+    svm_sigma: float | None
+    k: int
+    confidence_neighbours: int
+
+
+class CeilingSettings(LearnerSettings):
+    seed: int
+    test_on: str
+    ceiling_sets: int
+    ceiling_size: int
+
+
+class RunSettings(BagSettings, LearnerSettings):
+    test_on: str
+    runs: int
+    buffer_size: int
+    rounds: int
+    picks: int
+    picks_in_ratio: bool
+    score_every_round: bool
+
 
 class Condition(NamedTuple):
     pair: str
@@ -21,13 +57,27 @@ class Condition(NamedTuple):
     distribution: str
 
 
-def pairs_for(views: Sequence[str]) -> dict[str, list[tuple[str, str]]]:
-    """Each pair's learners as (kind, view), in the order in which they pick."""
+def pairs_for(views: Sequence[str]) -> dict[str, Team]:
+    """Each pair's learners."""
     pairs = {kind: [(kind, view) for view in views] for kind in LIKE_LEARNERS if len(views) > 1}
     for view in views:
         name = f"view {view}" if view in LIKE_LEARNERS else view
         pairs[name] = [(kind, view) for kind in LIKE_LEARNERS]
     return pairs
+
+
+def cross(
+    pairs: Mapping[str, Team],
+    positives: Sequence[str],
+    bags: Sequence[str],
+    distributions: Sequence[str],
+) -> dict[Condition, Team]:
+    """Every combination of the levels. Labels that come from no bag keep the ratio they have."""
+    return {
+        Condition(pair, positive, bag, distribution): pairs[pair]
+        for pair, positive, bag in product(pairs, positives, bags)
+        for distribution in (distributions if bag in BAGS else ["as drawn"])
+    }
 
 
 def shard_names(views: Sequence[str], classes: Sequence[str], by: Collection[str]) -> list[str]:
@@ -39,12 +89,14 @@ def shard_names(views: Sequence[str], classes: Sequence[str], by: Collection[str
     ]
 
 
-def conditions_of(shard: str, views: Sequence[str], classes: Sequence[str]) -> list[Condition]:
-    chosen = [
+def conditions_of(
+    shard: str, views: Sequence[str], classes: Sequence[str]
+) -> dict[Condition, Team]:
+    pairs, *others = (
         list(levels.values()) if part == EVERY else [levels[part]]
         for part, levels in zip(shard.split("."), _levels(views, classes).values(), strict=True)
-    ]
-    return [Condition(*values) for values in product(*chosen)]
+    )
+    return cross({pair: pairs_for(views)[pair] for pair in pairs}, *others)
 
 
 def learner_kinds(shard: str) -> Sequence[str]:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from selflabel.errors import InputError
-from selflabel.studies.conditions import positives_in_first_labels
 
 GROUP_SPLIT_TRIES = 50
 
@@ -23,40 +22,6 @@ class Draw(NamedTuple):
     def checksum(self) -> int:
         """Equal for runs that start from the same labels, which can then be compared in pairs."""
         return zlib.crc32(np.sort(self.first).astype("<i8").tobytes())
-
-
-def class_counts(sizes: np.ndarray, total: int, distribution: str) -> list[int]:
-    """How many of `total` first labels each class gets: at least one."""
-    if len(sizes) == 2:
-        positives = positives_in_first_labels(sizes[1] / sizes.sum(), total, distribution)
-        return [total - positives, positives]
-    if total < len(sizes):
-        raise InputError(f"{total} first labels cannot cover {len(sizes)} classes.")
-    counts = np.ones(len(sizes), dtype=int)
-    for _ in range(total - len(sizes)):
-        counts[np.argmax(total * sizes / sizes.sum() - counts)] += 1
-    if distribution == "nonmatching":
-        by_size = np.argsort(sizes, kind="stable")
-        counts[by_size] = counts[by_size[::-1]]
-    return counts.tolist()
-
-
-def draw_from_bag(
-    bag: np.ndarray, truth: np.ndarray, counts: Sequence[int], rng: np.random.Generator
-) -> np.ndarray:
-    """`counts[c]` of the bag's rows of each class c."""
-    shuffled = rng.permutation(bag)
-    chosen = [shuffled[truth[shuffled] == code][:count] for code, count in enumerate(counts)]
-    return rng.permutation(np.concatenate(chosen))
-
-
-def split_rest(first: np.ndarray, rows: np.ndarray, rng: np.random.Generator) -> Draw:
-    """Half of `rows` for testing, at random from those that are not first labels."""
-    order = rng.permutation(rows)
-    taken = np.zeros(rows.max() + 1, dtype=bool)
-    taken[first] = True
-    rest = order[~taken[order]]
-    return Draw(first, rest[len(rows) // 2 :], rest[: len(rows) // 2])
 
 
 def label_some(training: np.ndarray, test: np.ndarray, codes: np.ndarray, count: int) -> Draw:

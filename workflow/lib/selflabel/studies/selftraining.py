@@ -1,28 +1,60 @@
 """The paper's experiment: each method on the same random splits of a benchmark set."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from selflabel.learners.method_names import MethodSettings
+from selflabel.learners.methods import Views, fit_method
 from selflabel.learners.selftraining import ReinforcedSelfTrainingClassifier
 from selflabel.seeds import rng_for
 from selflabel.storage import Rows
 from selflabel.studies.draws import Draw, label_some
-from selflabel.studies.scoring import over_all_classes
-from selflabel.studies.trials import fit_on_draw
 
+# The paper's three columns, then ours.
 METHODS = ("knn", "self_training", "self_training_svm", "svm", "auto")
 
 
-def draw_split(name: str, truth: np.ndarray, split: int, settings: Mapping[str, Any]) -> Draw:
+class SplitSettings(MethodSettings):
+    labelled: int
+    tested: int
+
+
+class SetVariantSettings(SplitSettings):
+    splits: int
+    overlap: float
+
+
+def draw_split(name: str, truth: np.ndarray, split: int, settings: SplitSettings) -> Draw:
     order = rng_for(settings["seed"], "split", name, split).permutation(len(truth))
     test, training = np.split(order, [settings["tested"]])
     return label_some(training, test, truth, settings["labelled"])
 
 
+def fit_on_draw(
+    method: str,
+    X: np.ndarray,
+    truth: np.ndarray,
+    draw: Draw,
+    views: Views,
+    settings: MethodSettings,
+) -> Any:
+    """The model's rows are `draw.first`, then `draw.unlabelled`. It sees no test row."""
+    y = np.concatenate([truth[draw.first], np.full(len(draw.unlabelled), -1)])
+    return fit_method(method, X[np.concatenate([draw.first, draw.unlabelled])], y, views, settings)
+
+
+def over_all_classes(predicted: np.ndarray, truth: np.ndarray) -> dict[str, float]:
+    """The share of right answers, and the mean of that share over the classes."""
+    right = predicted == truth
+    sizes = np.bincount(truth)
+    recalls = np.bincount(truth, weights=right)[sizes > 0] / sizes[sizes > 0]
+    return {"accuracy": float(right.mean()), "balanced_accuracy": float(recalls.mean())}
+
+
 def run_split(
-    method: str, X: np.ndarray, truth: np.ndarray, draw: Draw, settings: Mapping[str, Any]
+    method: str, X: np.ndarray, truth: np.ndarray, draw: Draw, settings: SplitSettings
 ) -> tuple[dict[str, Any], Rows]:
     """The method's scores, and for a self-training method its pseudo-labels by round."""
     model = fit_on_draw(method, X, truth, draw, None, settings)
@@ -41,7 +73,7 @@ def run_split(
 
 
 def run_set(
-    name: str, X: np.ndarray, truth: np.ndarray, splits: Iterable[int], settings: Mapping[str, Any]
+    name: str, X: np.ndarray, truth: np.ndarray, splits: Iterable[int], settings: SplitSettings
 ) -> dict[str, Rows]:
     tables: dict[str, Rows] = {"runs": [], "rounds": []}
     for split in splits:
@@ -55,7 +87,7 @@ def run_set(
 
 
 def run_set_variant(
-    name: str, X: np.ndarray, truth: np.ndarray, settings: Mapping[str, Any]
+    name: str, X: np.ndarray, truth: np.ndarray, settings: SetVariantSettings
 ) -> Rows:
     """For a sweep: the k-NN before self-training (round 0) and after it (round 1)."""
     rows, overlap = [], settings["overlap"]

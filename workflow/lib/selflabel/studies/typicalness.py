@@ -1,23 +1,32 @@
-"""How typical each row is of its class. This uses every label, as the thesis does."""
+"""How typical each row is of its class, and the two bags from which first labels are drawn.
 
-from collections.abc import Mapping
+This uses every label, as the thesis does.
+"""
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from selflabel.learners.distances import squared_distances, squared_norms
+from selflabel.learners.distances import (
+    ROWS_PER_BLOCK,
+    distances_within,
+    median,
+    squared_distances,
+    squared_norms,
+)
 from selflabel.seeds import rng_for
+from selflabel.storage import Rows
+from selflabel.studies.conditions import BAGS, BagSettings, bag_needs
 
 # In a larger class, neighbours are counted among a seeded sample of this many rows.
 EXACT_UP_TO = 4000
-ROWS_PER_BLOCK = 256
-# Distances that agree to nine digits count as equal, whichever way a machine rounds them.
-TOLERANCE = 1 + 1e-9
+TOLERANCE = 1e-9  # numbers that agree to nine digits count as equal, however a machine rounds them
 
 
 def typicalness_by_view(
     views: Mapping[str, np.ndarray], codes: np.ndarray, seed: int, exact_up_to: int = EXACT_UP_TO
 ) -> np.ndarray:
-    """From 0 to 1 within each class and view; rows down, views across."""
+    """From 0 to 1 within each class and view. Shape: (rows, views)."""
     scores = np.empty((len(codes), len(views)))
     for code in np.unique(codes):
         members = codes == code
@@ -43,13 +52,65 @@ def neighbour_counts(
     X = X - X[0]
     sample = X[rng.permutation(len(X))[:exact_up_to]]
     norms = squared_norms(sample)
-    between = []
-    for start in range(0, len(sample), ROWS_PER_BLOCK):
-        end = start + ROWS_PER_BLOCK
-        block = squared_distances(sample[start:end], sample[:end], norms[:end])
-        between.append(block[np.tri(len(block), block.shape[1], k=start - 1, dtype=bool)])
-    radius = np.median(np.concatenate(between), overwrite_input=True) * TOLERANCE
+    radius = median(distances_within(sample)) * (1 + TOLERANCE)
     blocks = (X[start : start + ROWS_PER_BLOCK] for start in range(0, len(X), ROWS_PER_BLOCK))
     return np.concatenate(
         [(squared_distances(block, sample, norms) <= radius).sum(axis=1) for block in blocks]
+    )
+
+
+def fill_bags(
+    typicalness: np.ndarray, codes: np.ndarray, classes: Sequence[str], settings: BagSettings
+) -> dict[str, np.ndarray]:
+    """The rows of each bag: those past its threshold, topped up by rank within each class.
+
+    Also the "typicalness" itself, from which the bags of a part of the rows can be filled.
+    """
+    sizes = np.bincount(codes, minlength=len(classes)).tolist()
+    needs = bag_needs(dict(zip(classes, sizes, strict=True)), settings["first_labels"])
+    shuffled = rng_for(settings["seed"], "bags").permutation(len(codes))
+    ranked = shuffled[np.argsort(typicalness[shuffled], kind="stable")]
+    typical, untypical = [], []
+    for code, name in enumerate(classes):
+        members = ranked[codes[ranked] == code]
+        floor = min(max(settings["smallest_bag"], needs[name]), len(members) // 2)
+        high, low = _past_thresholds(typicalness[members], settings)
+        high = min(max(high, floor), len(members) - floor)
+        low = min(max(low, floor), len(members) - high)
+        typical.append(members[len(members) - high :])
+        untypical.append(members[:low])
+    bags = {"typical": np.concatenate(typical), "untypical": np.concatenate(untypical)}
+    return bags | {"typicalness": typicalness}
+
+
+def describe_bags(
+    bags: Mapping[str, np.ndarray],
+    codes: np.ndarray,
+    classes: Sequence[str],
+    settings: BagSettings,
+) -> Rows:
+    """Each bag's size and effective threshold, class by class."""
+    rows, typicalness = [], bags["typicalness"]
+    for code, name in enumerate(classes):
+        in_class = typicalness[codes == code]
+        for bag, past in zip(BAGS, _past_thresholds(in_class, settings), strict=True):
+            scores = typicalness[bags[bag][codes[bags[bag]] == code]]
+            threshold = scores.min() if bag == "typical" else scores.max()
+            rows.append(
+                {
+                    "class": name,
+                    "class_size": len(in_class),
+                    "bag": bag,
+                    "past_threshold": past,
+                    "size": len(scores),
+                    "effective_threshold": float(threshold),
+                }
+            )
+    return rows
+
+
+def _past_thresholds(scores: np.ndarray, settings: BagSettings) -> tuple[int, int]:
+    return (
+        int((scores >= settings["typical_from"] - TOLERANCE).sum()),
+        int((scores <= settings["untypical_up_to"] + TOLERANCE).sum()),
     )

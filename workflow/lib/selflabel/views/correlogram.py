@@ -32,7 +32,7 @@ def pair_counts(tiles: np.ndarray, colours: int) -> np.ndarray:
     counts = np.empty((len(tiles), colours, colours), dtype=np.intp)
     for start in range(0, len(tiles), step):
         # Shape: (y, x, tiles). Tiles take turns, since raising one count twice running is slow.
-        second = np.stack(tiles[start : start + step], axis=2, dtype=np.uint16, casting="unsafe")
+        second = np.stack(list(tiles[start : start + step].astype(np.uint16)), axis=2)
         size = second.shape[2]
         offsets = np.arange(0, size * cells, cells, dtype=np.uint16)
         first = second * np.uint16(colours) + np.tile(offsets, (second.shape[1], 1))
