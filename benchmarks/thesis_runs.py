@@ -19,7 +19,7 @@ from selflabel.studies.conditions import EVERY_CONDITION, Team, conditions_of
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.cotraining import run_draw
 from selflabel.studies.draws import Draw
-from selflabel.studies.starts import BagStarts
+from selflabel.studies.starts import Starts
 
 SETTINGS: Any = StudyPlan(Settings()).shard_settings(EVERY_CONDITION)
 ROUNDS, BUFFER = SETTINGS["rounds"], SETTINGS["buffer_size"]
@@ -79,7 +79,7 @@ class Run:
 def thesis_runs(work: Path, count: int) -> Iterator[Run]:
     """`count` runs of each condition, from the `work` folder of a finished study."""
     corpus = Corpus.load(work / "corpus.npz")
-    starts = BagStarts(corpus, dict(np.load(work / "bags.npz")), SETTINGS)
+    starts = Starts(corpus, dict(np.load(work / "bags.npz")), SETTINGS)
     conditions = conditions_of(EVERY_CONDITION, list(corpus.views), corpus.classes)
     for condition, team in conditions.items():
         for run in range(1, count + 1):

@@ -2,7 +2,7 @@ import numpy as np
 
 from selflabel.jobs import logged
 from selflabel.storage import load_each, load_json
-from selflabel.views.histogram import histograms
+from selflabel.views.tiles import histograms
 
 with logged(snakemake.log[0]):
     colours = load_json(snakemake.input.listing)["colours"]

@@ -4,7 +4,7 @@ from selflabel.dataset import Dataset
 from selflabel.jobs import logged
 from selflabel.storage import load_json
 from selflabel.views.correlogram import CORRELOGRAM_COLUMNS
-from selflabel.views.histogram import histogram_columns
+from selflabel.views.tiles import histogram_columns
 
 with logged(snakemake.log[0]):
     listing = load_json(snakemake.input.listing)

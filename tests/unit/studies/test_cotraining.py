@@ -10,7 +10,7 @@ from selflabel.studies import cotraining
 from selflabel.studies.conditions import EVERY_CONDITION, Condition, conditions_of, pairs_for
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.cotraining import run_ceilings, run_conditions, run_draw
-from selflabel.studies.starts import BagStarts
+from selflabel.studies.starts import Starts
 from selflabel.studies.typicalness import fill_bags, overall_typicalness, typicalness_by_view
 
 PAIRS = pairs_for(["correlogram", "histogram"])
@@ -25,7 +25,7 @@ def corpus(dataset):
 @pytest.fixture
 def starts(corpus, settings):
     scores = overall_typicalness(typicalness_by_view(corpus.views, corpus.codes, 0))
-    return BagStarts(corpus, fill_bags(scores, corpus.codes, corpus.classes, settings), settings)
+    return Starts(corpus, fill_bags(scores, corpus.codes, corpus.classes, settings), settings)
 
 
 def every_condition(corpus):

@@ -1,6 +1,6 @@
 import numpy as np
 
-from selflabel.views.histogram import histogram_columns, histograms
+from selflabel.views.tiles import histogram_columns, histograms
 
 
 def test_a_histogram_holds_each_colours_share_of_its_own_tile():

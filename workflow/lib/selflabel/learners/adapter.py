@@ -11,10 +11,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from selflabel.learners.arguments import UNLABELLED, decode_labels, indexable_rows, take_rows
+from selflabel.learners.arguments import UNLABELLED, encode_labels, indexable_rows, take_rows
 from selflabel.learners.base import PseudoLabeller
 from selflabel.learners.distances import pairwise
-from selflabel.learners.knn import PLACE_MASK, NearestNeighbours, most_voters
+from selflabel.learners.knn import PLACE_MASK, NearestNeighbours
 from selflabel.learners.picking import Labelled, Learner, logistic_probabilities, margins, per_class
 
 # (fitted classifier, X of the candidates, their predicted classes, X of L, y of L) -> confidences
@@ -55,46 +55,54 @@ class MetaLabeller(PseudoLabeller):
                 members[place], params[name] = value, members
         return super().set_params(**params)
 
-    def _as_given(self, X: Any, reset: bool = False) -> Any:
-        if not reset:
-            check_is_fitted(self, "transduction_")
-        X = indexable_rows(X)
-        if X.ndim == 1 and X.dtype.kind in "biuf":
-            check_array(X)  # one number a row is a slip, for which this raises the usual error
-        return validate_data(self, X, reset=reset, skip_check_array=True)
+    def _training_data(self, X: Any, y: Any) -> tuple[Any, np.ndarray]:
+        X = validate_data(self, indexable_rows(X), skip_check_array=True)
+        self.classes_, codes = encode_labels(X, y)
+        return X, codes
+
+    def _new_data(self, X: Any) -> Any:
+        check_is_fitted(self, "transduction_")
+        return validate_data(self, indexable_rows(X), reset=False, skip_check_array=True)
+
+    def _working_copy(self, estimator: Any, rng: np.random.Generator) -> Any:
+        """A seeded clone, which can be fitted again and again to the classes' numbers."""
+        copy = clone(estimator)
+        changes: dict[str, Any] = {}
+        for name, value in copy.get_params().items():
+            match name.rpartition("__")[2], value:
+                case "random_state", None:  # would draw from NumPy's global state
+                    # Not a number, from which every fit would slowly seed a new generator.
+                    changes[name] = np.random.RandomState(rng.integers(2**31))
+                case "warm_start", True:  # a warm forest would ignore the new rows
+                    changes[name] = False
+                case "decision_function_shape", "ovo":  # values for pairs, not for classes
+                    changes[name] = "ovr"
+                case "class_weight", dict():
+                    changes[name] = _by_class_number(value, self.classes_.tolist())
+        return copy.set_params(**changes) if changes else copy
+
+    def _learner(self, model: Any, X: Any, measure: ConfidenceMeasure | None = None) -> Learner:
+        """`model` is fitted along the way, unless a faster stand-in gives the same picks."""
+        if measure is None and not sparse.issparse(X):
+            if _is_plain_knn(model) and len(X) < PLACE_MASK:
+                X = check_array(X, estimator=model, input_name="X")
+                centred = np.subtract(X, X[0], dtype=float)
+                return NearestNeighbours(centred, len(self.classes_), model.n_neighbors)
+            if type(model) is SVC and callable(model.kernel) and is_finite(X):
+                return KernelLearner(model, X)
+        return ClassifierLearner(model, X, measure)
 
     def _record(self, labelled: Labelled, n_rows: int) -> None:
         codes, self.labeled_iter_ = np.full((2, n_rows), UNLABELLED)
         codes[labelled.rows], self.labeled_iter_[labelled.rows] = labelled.labels, labelled.rounds
-        self.transduction_ = decode_labels(self.classes_, codes)
+        names = self.classes_ if self.classes_.dtype.kind in "if" else self.classes_.astype(object)
+        self.transduction_ = np.append(names, np.array([UNLABELLED], dtype=names.dtype))[codes]
         self.n_iter_ = int(labelled.rounds.max())
-
-
-def default_knn(labels: np.ndarray, k: int = 3) -> KNeighborsClassifier:
-    return KNeighborsClassifier(most_voters(k, labels))
 
 
 def is_finite(X: Any) -> bool:
     """Whether the inner estimators may skip their own check, which they repeat every round."""
     return isinstance(X, np.ndarray) and X.dtype.kind in "biuf" and bool(np.isfinite(X).all())
-
-
-def working_copy(estimator: Any, classes: np.ndarray, rng: np.random.Generator) -> Any:
-    """A seeded clone, which can be fitted again and again to the numbers of `classes`."""
-    copy = clone(estimator)
-    changes: dict[str, Any] = {}
-    for name, value in copy.get_params().items():
-        match name.rpartition("__")[2], value:
-            case "random_state", None:  # would draw from NumPy's global state
-                # Not a number, from which every fit would slowly seed a new generator.
-                changes[name] = np.random.RandomState(rng.integers(2**31))
-            case "warm_start", True:  # a warm forest would ignore the new rows
-                changes[name] = False
-            case "decision_function_shape", "ovo":  # values for pairs, not for classes
-                changes[name] = "ovr"
-            case "class_weight", dict():
-                changes[name] = _by_class_number(value, classes.tolist())
-    return copy.set_params(**changes) if changes else copy
 
 
 def _by_class_number(weights: dict[Any, float], classes: list[Any]) -> dict[int, float]:
@@ -164,21 +172,6 @@ class KernelLearner(ClassifierLearner):
 
     def _input(self, rows: np.ndarray) -> np.ndarray:
         return self._kernel(rows, self.rows)
-
-
-def as_learner(
-    model: Any, X: Any, n_classes: int, measure: ConfidenceMeasure | None = None
-) -> Learner:
-    """`model` is fitted along the way, unless one of our faster stand-ins gives the same picks."""
-    if measure is None and not sparse.issparse(X):
-        if _is_plain_knn(model) and len(X) < PLACE_MASK:
-            X = check_array(X, estimator=model, input_name="X")
-            return NearestNeighbours(
-                np.subtract(X, X[0], dtype=float), n_classes, model.n_neighbors
-            )
-        if type(model) is SVC and callable(model.kernel) and is_finite(X):
-            return KernelLearner(model, X)
-    return ClassifierLearner(model, X, measure)
 
 
 def _is_plain_knn(model: Any) -> bool:

@@ -67,12 +67,6 @@ def _check_markers(labels: set[Any], classes: set[Any], has_marker: bool) -> Non
             warnings.warn(message, stacklevel=2)
 
 
-def decode_labels(classes: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    """The inverse of `encode_labels`, with -1 for rows that have no label."""
-    choices = classes if classes.dtype.kind in "if" else classes.astype(object)
-    return np.append(choices, np.array([UNLABELLED], dtype=choices.dtype))[codes]
-
-
 def resolve_views(
     views: Sequence[Any], n_columns: int, names: Sequence[str] | None = None
 ) -> list[np.ndarray]:
@@ -109,19 +103,18 @@ def _chosen(view: Any, title: str, numbers: np.ndarray, names: Sequence[str] | N
 
 def indexable_rows(X: Any) -> Any:
     """X in a container that `take_rows` can index. What it holds is left to the inner estimator."""
-    if (type(X) is np.ndarray and X.size) or isinstance(X, pd.DataFrame | pd.Series):
+    if (type(X) is np.ndarray and X.ndim > 1 and X.size) or isinstance(X, pd.DataFrame):
         return X
     if isinstance(X, list | tuple):  # as objects, so that numbers beside text stay numbers
         X = np.array(X, dtype=object)
         if pd.api.types.infer_dtype(X.ravel()) in ("integer", "floating", "mixed-integer-float"):
             X = X.astype(float)
-    return check_array(
-        X, "csr", dtype=None, ensure_all_finite=False, ensure_2d=False, allow_nd=True
-    )
+    is_text = getattr(getattr(X, "dtype", None), "kind", None) in ("O", "U", "T")
+    return check_array(X, "csr", dtype=None, ensure_all_finite=False, ensure_2d=not is_text)
 
 
 def take_rows(X: Any, rows: np.ndarray) -> Any:
-    return X.iloc[rows] if isinstance(X, pd.DataFrame | pd.Series) else X[rows]
+    return X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]
 
 
 def generator_from(random_state: Any) -> np.random.Generator:

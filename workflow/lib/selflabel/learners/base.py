@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from selflabel.learners.arguments import UNLABELLED, encode_labels, number_labels
+from selflabel.learners.arguments import UNLABELLED, number_labels
+from selflabel.learners.knn import most_voters
 
 FOLDS = 5
 
@@ -34,21 +35,16 @@ class PseudoLabeller(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse = True
         return tags
 
-    def _training_data(self, X: Any, y: Any) -> tuple[Any, np.ndarray]:
-        X = validate_data(self, X, accept_sparse="csr")
-        self.classes_, codes = encode_labels(X, y)
-        return X, codes
-
-    def _new_data(self, X: Any) -> Any:
-        check_is_fitted(self, "transduction_")
-        return validate_data(self, X, accept_sparse="csr", reset=False)
-
 
 def shuffled_rows(codes: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """The labelled and the unlabelled rows in random order, so that no tie goes by row order."""
     order = rng.permutation(len(codes))
     known = codes[order] != UNLABELLED
     return order[known], order[~known]
+
+
+def default_knn(labels: np.ndarray, k: int = 3) -> KNeighborsClassifier:
+    return KNeighborsClassifier(most_voters(k, labels))
 
 
 def stratified_folds(codes: np.ndarray) -> np.ndarray:

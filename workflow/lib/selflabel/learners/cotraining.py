@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+from pandas.api.types import infer_dtype
 from scipy import sparse
 from scipy.special import softmax
 from sklearn import config_context
@@ -13,17 +14,9 @@ from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 from sklearn.utils import check_scalar
 
-from selflabel.learners.adapter import (
-    ConfidenceMeasure,
-    MetaLabeller,
-    as_learner,
-    class_scores,
-    default_knn,
-    is_finite,
-    working_copy,
-)
-from selflabel.learners.arguments import encode_labels, generator_from, resolve_views, take_rows
-from selflabel.learners.base import shuffled_rows
+from selflabel.learners.adapter import ConfidenceMeasure, MetaLabeller, class_scores, is_finite
+from selflabel.learners.arguments import generator_from, resolve_views, take_rows
+from selflabel.learners.base import default_knn, shuffled_rows
 from selflabel.learners.cotraining_loop import Schedule, co_train, joint_scores
 from selflabel.learners.distances import squared_distances
 from selflabel.learners.knn import knn_confidence
@@ -80,20 +73,16 @@ class CoTrainingClassifier(MetaLabeller):
 
     def fit(self, X: Any, y: Any) -> "CoTrainingClassifier":
         """Rows whose `y` is -1 or missing are unlabelled."""
-        X = self._as_given(X, reset=True)
-        self.classes_, codes = encode_labels(X, y)
+        X, codes = self._training_data(X, y)
         schedule = self._schedule()
         rng = generator_from(self.random_state)
         given, unlabelled = shuffled_rows(codes, rng)
         estimators, self.views_, measures = self._team(self._views(X), codes[given])
-        models = [working_copy(estimator, self.classes_, rng) for estimator in estimators]
+        models = [self._working_copy(estimator, rng) for estimator in estimators]
 
         used = np.concatenate([given, unlabelled[: schedule.rows_needed(len(models))]])
         parts = self._parts(take_rows(X, used))
-        learners = [
-            as_learner(model, part, len(self.classes_), measure)
-            for model, part, measure in zip(models, parts, measures, strict=True)
-        ]
+        learners = list(map(self._learner, models, parts, measures))
         start = Labelled.given(np.arange(len(given)), codes[given])
         with config_context(assume_finite=all(map(is_finite, parts))):
             steps = co_train(learners, start, np.arange(len(given), len(used)), schedule)
@@ -107,7 +96,7 @@ class CoTrainingClassifier(MetaLabeller):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The product of the classifiers' smoothed class probabilities, normalised."""
-        parts = self._parts(self._as_given(X))
+        parts = self._parts(self._new_data(X))
         opinions = [class_scores(*pair)[0] for pair in zip(self.estimators_, parts, strict=True)]
         return softmax(joint_scores(opinions).T, axis=1)
 
@@ -124,28 +113,22 @@ class CoTrainingClassifier(MetaLabeller):
     def _parts(self, X: Any) -> list[Any]:
         return [_take_columns(X, columns) for columns in self.views_]
 
-    def _team(
-        self, views: list[np.ndarray], labels: np.ndarray
-    ) -> tuple[list[Any], list[np.ndarray], list[Any]]:
+    def _team(self, views: list[Any], labels: np.ndarray) -> list[list[Any]]:
         """Estimators, views and confidence measures, equally many of each."""
         estimators = self.estimators
         if estimators is None:
             estimators = [SVC(C=10)] if len(views) > 1 else [SVC(C=10), default_knn(labels)]
-        lists = {"estimators": estimators, "views": views, "confidences": self.confidences}
-        lists = {
-            name: list(value) if isinstance(value, list | tuple) else [value]
-            for name, value in lists.items()
-        }
-        size = max(len(lists["estimators"]), len(views))
-        for name, values in lists.items():
+        given = {"estimators": estimators, "views": views, "confidences": self.confidences}
+        lists = [list(one) if isinstance(one, list | tuple) else [one] for one in given.values()]
+        size = max(len(lists[0]), len(views))
+        for name, values in zip(given, lists, strict=True):
             if not values:
                 raise ValueError(f"{name} is empty. Give at least one, or None.")
             if len(values) not in (1, size):
                 raise ValueError(f"{name} has {len(values)} entries, but needs 1 or {size}.")
-            values *= size // len(values)
-        if not all(measure is None or callable(measure) for measure in lists["confidences"]):
+        if not all(measure is None or callable(measure) for measure in lists[2]):
             raise ValueError("confidences must hold functions, such as svm_conf, or None.")
-        return lists["estimators"], lists["views"], lists["confidences"]
+        return [values * (size // len(values)) for values in lists]
 
     def _schedule(self) -> Schedule:
         check_scalar(self.rounds, "rounds", Integral, min_val=0)
@@ -169,9 +152,7 @@ def _take_columns(X: Any, columns: Any) -> Any:
 
 
 def _holds_text(X: Any, column: int) -> bool:
-    return not sparse.issparse(X) and any(
-        isinstance(cell, str) for cell in _take_columns(X, column)
-    )
+    return not sparse.issparse(X) and infer_dtype(_take_columns(X, column)) == "string"
 
 
 def svm_conf(

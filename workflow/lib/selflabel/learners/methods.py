@@ -13,10 +13,9 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from selflabel.learners.adapter import default_knn
 from selflabel.learners.arguments import generator_from
 from selflabel.learners.auto import AutoClassifier
-from selflabel.learners.base import stratified_folds
+from selflabel.learners.base import default_knn, stratified_folds
 from selflabel.learners.cotraining import CoTrainingClassifier
 from selflabel.learners.distances import (
     gaussian_kernel,

@@ -8,16 +8,9 @@ import numpy as np
 from sklearn import config_context
 from sklearn.utils import check_scalar
 
-from selflabel.learners.adapter import (
-    MetaLabeller,
-    as_learner,
-    class_scores,
-    default_knn,
-    is_finite,
-    working_copy,
-)
-from selflabel.learners.arguments import encode_labels, generator_from, take_rows
-from selflabel.learners.base import shuffled_rows
+from selflabel.learners.adapter import MetaLabeller, class_scores, is_finite
+from selflabel.learners.arguments import generator_from, take_rows
+from selflabel.learners.base import default_knn, shuffled_rows
 from selflabel.learners.picking import Labelled, Learner, most_confident, quota_in_ratio
 
 
@@ -73,13 +66,12 @@ class ReinforcedSelfTrainingClassifier(MetaLabeller):
             check_scalar(self.pool_size, "pool_size", Integral, min_val=1)
         if not isinstance(self.helpers, list | tuple | None):
             raise ValueError("helpers must be a list of classifiers, such as [SVC()].")
-        X = self._as_given(X, reset=True)
-        self.classes_, codes = encode_labels(X, y)
+        X, codes = self._training_data(X, y)
         rng = generator_from(self.random_state)
         given, unlabelled = shuffled_rows(codes, rng)
         estimator = default_knn(codes[given]) if self.estimator is None else self.estimator
         team = [estimator, *(self.helpers or ())]
-        models = [working_copy(each, self.classes_, rng) for each in team]
+        models = [self._working_copy(each, rng) for each in team]
 
         n_pools = 1
         if self.pool_size and self.max_rounds is None:
@@ -89,7 +81,7 @@ class ReinforcedSelfTrainingClassifier(MetaLabeller):
             for pool in np.array_split(unlabelled, n_pools):
                 used, n_given = np.concatenate([given, pool]), len(given)
                 part, start = take_rows(X, used), Labelled.given(np.arange(n_given), codes[given])
-                learners = [as_learner(model, part, len(self.classes_)) for model in models]
+                learners = [self._learner(model, part) for model in models]
                 grown, reason = self_train(
                     learners, start, np.arange(n_given, len(used)), self.batch_size, self.max_rounds
                 )
@@ -103,7 +95,7 @@ class ReinforcedSelfTrainingClassifier(MetaLabeller):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The estimator's class probabilities; a logistic of its decision values if it has none."""
-        X = self._as_given(X)
+        X = self._new_data(X)
         return class_scores(self.estimator_, X)[0].T
 
 

@@ -8,10 +8,11 @@ from selflabel.errors import InputError
 from selflabel.learners.method_names import METHODS
 from selflabel.planning.source import Source, digest
 from selflabel.settings import CotrainingVariant, SelftrainingVariant, Settings, Sweep
-from selflabel.studies.conditions import BagSettings, CeilingSettings, RunSettings, learner_kinds
+from selflabel.studies.conditions import learner_kinds
 
 SPLITS_PER_SHARD = 25  # with one long job for each of five sets, cores would stand idle
-BAGS = BagSettings.__required_keys__
+LOOP = ("buffer_size", "rounds", "picks", "picks_in_ratio")
+BAGS = ("typical_from", "untypical_up_to", "smallest_bag", "first_labels")
 LEARNERS = {"svm": ("svm_c", "svm_gamma", "svm_sigma"), "knn": ("k", "confidence_neighbours")}
 CEILINGS = {"ceiling_sets", "ceiling_size"}
 UNVARIED = Settings.model_fields.keys() - CotrainingVariant.model_fields.keys() | CEILINGS
@@ -32,11 +33,11 @@ class StudyPlan:
         return self.settings.cotraining.model_dump(include=set(keys)) | self.pick("seed")
 
     def shard_settings(self, shard: str) -> dict[str, Any]:
-        own = self._learner_settings(learner_kinds(shard), *RunSettings.__required_keys__)
+        own = self._learner_settings(learner_kinds(shard), *LOOP, *BAGS)
         return own | self.pick("runs") | {"score_every_round": True}
 
     def ceiling_settings(self, kind: str) -> dict[str, Any]:
-        return self._learner_settings([kind], *CeilingSettings.__required_keys__)
+        return self._learner_settings([kind], *CEILINGS)
 
     def _learner_settings(self, kinds: Collection[str], *keys: str) -> dict[str, Any]:
         own = [key for kind in kinds for key in LEARNERS[kind]]
@@ -51,8 +52,7 @@ class StudyPlan:
         return self.settings.selftraining.model_dump(include=own) | self.pick("seed")
 
     def split_settings(self) -> dict[str, Any]:
-        own = self.settings.selftraining.model_dump(exclude={"datasets"})
-        return own | self.pick("seed")
+        return self.settings.selftraining.model_dump(exclude={"datasets"}) | self.pick("seed")
 
     @cached_property
     def split_blocks(self) -> dict[int, list[int]]:
@@ -65,13 +65,9 @@ class StudyPlan:
 
     def compare_settings(self) -> dict[str, Any]:
         own = self.settings.compare
-        splits = min(self.settings.splits, own.most_splits)
+        sizes = {"splits": min(self.settings.splits, own.most_splits), "most_rows": own.most_rows}
         methods = {method: self.method_settings(method) for method in METHODS}
-        return self.pick("seed") | {
-            "splits": splits,
-            "most_rows": own.most_rows,
-            "methods": methods,
-        }
+        return self.pick("seed") | sizes | {"methods": methods}
 
     def variants(self, sweep: str) -> dict[str, dict[str, Any]]:
         """Each variant's full settings, by its name. The first is the reference."""
@@ -107,33 +103,26 @@ class StudyPlan:
 
     def variant_files(self, source: Source, sweep: str) -> list[str]:
         owner = source.name if self.sweeps[sweep].study == "cotraining" else "selftraining"
-        variants, skipped = self.variants(sweep), self._skipped(source, sweep)
-        keys = [digest(each) for title, each in variants.items() if title not in skipped]
+        keys = self.describe_sweep(source, sweep)["variants"].values()
         return [f"results/{owner}/work/variants/{key}.json" for key in keys]
 
-    def _skipped(self, source: Source, sweep: str) -> dict[str, str]:
-        """The variants that only pictures can supply, with the reason."""
-        variants, skipped = self.variants(sweep), {}
+    def describe_sweep(self, source: Source, sweep: str) -> dict[str, Any]:
+        entry, variants, keys, skipped = self.sweeps[sweep], self.variants(sweep), {}, {}
         first = next(iter(variants.values()))
         palette = {key: first[key] for key in ("palette", "colours") if key in first}
-        for title, each in variants.items() if source.is_table else ():
-            if each.get("tile_views"):
+        for title, each in variants.items():
+            if source.is_table and each.get("tile_views"):
                 skipped[title] = "A table has no tiles."
-            elif each != first and each | palette == first:
+            elif source.is_table and each != first and each | palette == first:
                 skipped[title] = "A table has no palette."
-        return skipped
-
-    def describe_sweep(self, source: Source, sweep: str) -> dict[str, Any]:
-        entry = self.sweeps[sweep]
-        is_cotraining = entry.study == "cotraining"
-        variants, skipped = self.variants(sweep), self._skipped(source, sweep)
-        keys = {title: digest(each) for title, each in variants.items() if title not in skipped}
+            else:
+                keys[title] = digest(each)
         return entry.model_dump(include={"study", "also"}) | {
             "question": entry.question or sweep,
             # With the keys, since Snakemake misses inputs that only change places.
             "variants": keys,
             "skipped": skipped,
-            "data": source.title if is_cotraining else "the paper's benchmark sets",
+            "data": source.title if entry.study == "cotraining" else "the paper's benchmark sets",
         }
 
 
@@ -144,10 +133,8 @@ def _default_test_on(settings: Settings) -> str:
 def _cotraining(
     change: dict[str, Any], sweep: Sweep, settings: Settings, place: str
 ) -> dict[str, Any]:
-    ordinary = settings.cotraining.model_dump() | settings.model_dump(
-        include={"palette", "colours"}
-    )
-    ordinary["test_on"] = _default_test_on(settings)
+    ordinary = settings.cotraining.model_dump() | {"test_on": _default_test_on(settings)}
+    ordinary |= settings.model_dump(include={"palette", "colours"})
     variant = CotrainingVariant.from_user(ordinary | change, place)
     if "pretrained" in (variant.tile_views or ()) and settings.picture_model == "none":
         raise InputError(f"setting {place}: the pretrained view needs a picture_model, not none.")

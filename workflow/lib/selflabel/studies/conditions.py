@@ -16,38 +16,28 @@ MOST_CLASSES = 100
 Team = list[tuple[str, str]]  # each learner's kind and view, in the order in which they pick
 
 
-# A job gets just the settings that it reads, so that a change to another one does not rerun it.
-class BagSettings(TypedDict):
+class StudySettings(TypedDict, total=False):
+    """A job gets just those that it reads, so that a change to another one does not rerun it."""
+
     seed: int
+    runs: int
+    test_on: str
+    score_every_round: bool
     typical_from: float
     untypical_up_to: float
     smallest_bag: int
     first_labels: int
-
-
-class LearnerSettings(TypedDict, total=False):
-    svm_c: float
-    svm_gamma: float
-    svm_sigma: float | None
-    k: int
-    confidence_neighbours: int
-
-
-class CeilingSettings(LearnerSettings):
-    seed: int
-    test_on: str
-    ceiling_sets: int
-    ceiling_size: int
-
-
-class RunSettings(BagSettings, LearnerSettings):
-    test_on: str
-    runs: int
     buffer_size: int
     rounds: int
     picks: int
     picks_in_ratio: bool
-    score_every_round: bool
+    k: int
+    confidence_neighbours: int
+    svm_c: float
+    svm_gamma: float
+    svm_sigma: float | None
+    ceiling_sets: int
+    ceiling_size: int
 
 
 class Condition(NamedTuple):
@@ -57,20 +47,19 @@ class Condition(NamedTuple):
     distribution: str
 
 
-def pairs_for(views: Sequence[str]) -> dict[str, Team]:
-    """Each pair's learners."""
-    pairs = {kind: [(kind, view) for view in views] for kind in LIKE_LEARNERS if len(views) > 1}
-    for view in views:
-        name = f"view {view}" if view in LIKE_LEARNERS else view
-        pairs[name] = [(kind, view) for kind in LIKE_LEARNERS]
-    return pairs
+def pairs_for(views: Sequence[str], kinds: str = "all") -> dict[str, Team]:
+    """The "like" pairs have one kind of learner on each view, the "unlike" ones both on one."""
+    like = {kind: [(kind, view) for view in views] for kind in LIKE_LEARNERS}
+    unlike = {
+        f"view {view}" if view in like else view: [(kind, view) for kind in like] for view in views
+    }
+    return {"like": like, "unlike": unlike, "all": like | unlike if len(views) > 1 else unlike}[
+        kinds
+    ]
 
 
 def cross(
-    pairs: Mapping[str, Team],
-    positives: Sequence[str],
-    bags: Sequence[str],
-    distributions: Sequence[str],
+    pairs: dict[str, Team], positives: list[str], bags: list[str], distributions: list[str]
 ) -> dict[Condition, Team]:
     """Every combination of the levels. Labels that come from no bag keep the ratio they have."""
     return {

@@ -1,6 +1,5 @@
 """A data set as the co-training study uses it: labelled rows only, and each view scaled."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import numpy as np
 from selflabel.dataset import Dataset
 from selflabel.learners.distances import column_scales, median_squared_distance
 from selflabel.seeds import rng_for
+from selflabel.storage import load_state, save_state
 
 
 @dataclass(frozen=True)
@@ -41,16 +41,11 @@ class Corpus:
         return (self.codes == self.classes.index(positive)).astype(np.intp)
 
     def save(self, path: str | Path) -> None:
-        about = json.dumps({"widths": self.widths, "classes": self.classes})
-        numbers = np.array([self.codes, self.groups, self.rows])
-        np.savez(path, *self.views.values(), about=about, numbers=numbers)
+        save_state(vars(self), path)
 
     @classmethod
     def load(cls, path: str | Path) -> "Corpus":
-        with np.load(path) as stored:
-            about = json.loads(stored["about"].item())
-            views = {name: stored[f"arr_{place}"] for place, name in enumerate(about["widths"])}
-            return cls(views, about["widths"], about["classes"], *stored["numbers"])
+        return cls(**load_state(path))
 
 
 def widths_of(views: dict[str, np.ndarray], seed: int) -> dict[str, float]:

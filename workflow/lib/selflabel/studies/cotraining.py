@@ -11,23 +11,17 @@ from selflabel.learners.picking import Labelled, winners
 from selflabel.learners.svm import GaussianSvm
 from selflabel.seeds import rng_for
 from selflabel.storage import Rows
-from selflabel.studies.conditions import (
-    CeilingSettings,
-    Condition,
-    LearnerSettings,
-    RunSettings,
-    Team,
-)
+from selflabel.studies.conditions import Condition, StudySettings, Team
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.draws import Draw
-from selflabel.studies.starts import make_draw
+from selflabel.studies.starts import at_random, make_draw
 
 
 def run_conditions(
     corpus: Corpus,
     teams: Mapping[Condition, Team],
     draw_for: Callable[[Condition, int], Draw],
-    settings: RunSettings,
+    settings: StudySettings,
 ) -> Rows:
     """A row for each condition, run, scored round and learner."""
     rows = []
@@ -41,72 +35,58 @@ def run_conditions(
 
 
 def run_draw(
-    corpus: Corpus, truth: np.ndarray, draw: Draw, team: Team, settings: RunSettings
+    corpus: Corpus, truth: np.ndarray, draw: Draw, team: Team, settings: StudySettings
 ) -> Rows:
-    n_classes = int(truth.max()) + 1
+    n_classes, given, rounds = int(truth.max()) + 1, len(draw.first), settings["rounds"]
     picks = np.full(n_classes, settings["picks"])
-    schedule = Schedule(
-        settings["rounds"], settings["buffer_size"], picks, settings["picks_in_ratio"]
-    )
+    schedule = Schedule(rounds, settings["buffer_size"], picks, settings["picks_in_ratio"])
     training = np.concatenate([draw.first, draw.unlabelled[: schedule.rows_needed(len(team))]])
-    parts = {view: corpus.views[view].take(training, axis=0) for _, view in team}
-    learners = [
-        _learner(kind, parts[view], corpus.widths[view], n_classes, settings) for kind, view in team
-    ]
-    given = len(draw.first)
-    start = Labelled.given(np.arange(given), truth[draw.first])
-    scored = {}
-    for number, labelled in enumerate(
-        co_train(learners, start, np.arange(given, len(training)), schedule)
-    ):
-        if settings["score_every_round"] or number in (0, schedule.rounds):
+    learners = [_learner(kind, corpus, view, training, n_classes, settings) for kind, view in team]
+    start, scored = Labelled.given(np.arange(given), truth[draw.first]), {}
+    steps = co_train(learners, start, np.arange(given, len(training)), schedule)
+    for number, labelled in enumerate(steps):
+        if settings["score_every_round"] or number in (0, rounds):
             scored[number] = labelled
             for learner in learners:
                 learner.keep_fit()
 
     # The test rows meet all rounds' fits at once, which is faster than round by round.
-    tests = {view: corpus.views[view].take(draw.test, axis=0) for view in parts}
-    opinions = [
-        each.probabilities(tests[view]) for each, (_, view) in zip(learners, team, strict=True)
-    ]
-    predicted = [winners(each) for each in opinions]
-    # Where all learners agree, so does their joint decision.
-    joint = predicted[0].copy()
-    disputed = np.flatnonzero(np.any([each != joint for each in predicted], axis=0))
-    contest = [each.reshape(n_classes, -1).take(disputed, axis=1) for each in opinions]
-    joint.put(disputed, winners(joint_scores(contest)))
-
+    tests = {view: corpus.views[view].take(draw.test, axis=0) for view in {v for _, v in team}}
+    opinions = [h.probabilities(tests[view]) for h, (_, view) in zip(learners, team, strict=True)]
     rows, answers = [], truth[draw.test]
+    scores = iter(against_the_rest(_decisions(opinions).reshape(-1, len(answers)), answers))
     names = [f"h{number}" for number in range(1, len(team) + 1)] + ["joint"]
-    scores = iter(
-        against_the_rest(np.hstack([*predicted, joint]).reshape(-1, len(answers)), answers)
-    )
     about_draw = {
         "always_negative": np.count_nonzero(answers == 0) / len(answers),
         "first_positives": int(np.count_nonzero(start.labels)),
         "draw": draw.checksum,
     }
     for number, labelled in scored.items():
-        right = labelled.labels[given:] == truth[training[labelled.rows[given:]]]
-        about = {
-            "labelled": len(labelled.rows),
-            "pseudo_labels": len(right),
-            "pseudo_right": int(np.count_nonzero(right)),
-            **about_draw,
-        }
+        right = (labelled.labels == truth[training[labelled.rows]])[given:].tolist()
+        about = {"labelled": given + len(right), "pseudo_labels": len(right)}
+        about |= {"pseudo_right": sum(right), **about_draw}
         rows += [{"round": number, "learner": name, **next(scores), **about} for name in names]
     return rows
 
 
-def run_ceilings(corpus: Corpus, kind: str, settings: CeilingSettings) -> Rows:
+def _decisions(opinions: list[np.ndarray]) -> np.ndarray:
+    """Each learner's classes, then their joint decision. Shape: (fits, learners + 1, rows)."""
+    predicted = [winners(each) for each in opinions]
+    joint = predicted[0].copy()  # stands wherever all learners agree
+    disputed = np.flatnonzero(np.any([each != joint for each in predicted], axis=0))
+    contest = [each.reshape(len(each), -1).take(disputed, axis=1) for each in opinions]
+    joint.put(disputed, winners(joint_scores(contest)))
+    return np.stack([*predicted, joint], axis=1)
+
+
+def run_ceilings(corpus: Corpus, kind: str, settings: StudySettings) -> Rows:
     """One kind of learner on random sets of labels: a row for each set, view and positive class."""
-    rows = []
+    rows, choose = [], partial(at_random, settings["ceiling_size"])
     for number in range(1, settings["ceiling_sets"] + 1):
         rng = rng_for(settings["seed"], "ceiling", number)
-        choose = partial(_at_random, size=settings["ceiling_size"], rng=rng)
         first, _, test = make_draw(corpus, choose, settings, number, rng)
         for view, X in corpus.views.items():
-            learner = _learner(kind, X[first], corpus.widths[view], 2, settings)
+            learner = _learner(kind, corpus, view, first, 2, settings)
             for positive in corpus.classes:
                 learner.fit(np.arange(len(first)), corpus.truth(positive)[first])
                 learner.keep_fit()
@@ -144,14 +124,12 @@ def _count(marks: np.ndarray) -> np.ndarray:
 
 
 def _learner(
-    kind: str, X: np.ndarray, width: float, n_classes: int, settings: LearnerSettings
+    kind: str, corpus: Corpus, view: str, rows: np.ndarray, n_classes: int, settings: StudySettings
 ) -> GaussianSvm | ThesisNeighbours:
+    """It sees `rows` of its view, numbered from 0, and no label."""
+    X = corpus.views[view].take(rows, axis=0)
     if kind == "knn":
         return ThesisNeighbours(X, n_classes, settings["k"], settings["confidence_neighbours"])
     sigma = settings["svm_sigma"]
-    gamma = 1 / (2 * sigma**2) if sigma else settings["svm_gamma"] / width
+    gamma = 1 / (2 * sigma**2) if sigma else settings["svm_gamma"] / corpus.widths[view]
     return GaussianSvm(X, n_classes, settings["svm_c"], gamma)
-
-
-def _at_random(rows: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
-    return rng.choice(rows, min(size, len(rows) // 2), replace=False)

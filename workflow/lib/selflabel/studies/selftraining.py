@@ -16,12 +16,9 @@ from selflabel.studies.draws import Draw, label_some
 METHODS = ("knn", "self_training", "self_training_svm", "svm", "auto")
 
 
-class SplitSettings(MethodSettings):
+class SplitSettings(MethodSettings, total=False):
     labelled: int
     tested: int
-
-
-class SetVariantSettings(SplitSettings):
     splits: int
     overlap: float
 
@@ -86,9 +83,7 @@ def run_set(
     return tables
 
 
-def run_set_variant(
-    name: str, X: np.ndarray, truth: np.ndarray, settings: SetVariantSettings
-) -> Rows:
+def run_set_variant(name: str, X: np.ndarray, truth: np.ndarray, settings: SplitSettings) -> Rows:
     """For a sweep: the k-NN before self-training (round 0) and after it (round 1)."""
     rows, overlap = [], settings["overlap"]
     for split in range(1, settings["splits"] + 1):

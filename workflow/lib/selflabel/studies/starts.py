@@ -1,75 +1,70 @@
 """Where each co-training run starts: its first labels, unlabelled rows and test rows."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from selflabel.errors import InputError
 from selflabel.seeds import rng_for
-from selflabel.studies.conditions import (
-    CeilingSettings,
-    Condition,
-    RunSettings,
-    positives_in_first_labels,
-)
+from selflabel.studies.conditions import BAGS, Condition, StudySettings, positives_in_first_labels
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.draws import Draw, split_groups
 from selflabel.studies.typicalness import fill_bags
 
-Chooser = Callable[[np.ndarray], np.ndarray]  # picks the first labels from the rows it is given
+# Picks the first labels from the rows that it is given.
+Chooser = Callable[[np.ndarray, np.random.Generator], np.ndarray]
 
 
 @dataclass(frozen=True)
-class BagStarts:
+class Starts:
+    """First labels come from a bag, or from one of `choosers`, which know no label."""
+
     corpus: Corpus
     bags: Mapping[str, np.ndarray]  # from `fill_bags`
-    settings: RunSettings
+    settings: StudySettings
+    choosers: Mapping[str, Chooser] = field(default_factory=dict)
 
     def __call__(self, condition: Condition, run: int) -> Draw:
-        rng = self.stream(condition, run)
-        return make_draw(self.corpus, self.chooser(condition, rng), self.settings, run, rng)
-
-    def stream(self, condition: Condition, run: int) -> np.random.Generator:
         # The pair is left out of the seed, so that all pairs meet the same draws.
-        _, *start = condition
-        return rng_for(self.settings["seed"], "draw", *start, run)
+        start = condition[1:] if condition.bag in BAGS else (condition.bag,)
+        rng = rng_for(self.settings["seed"], "draw", *start, run)
+        return make_draw(self.corpus, partial(self.choose, condition), self.settings, run, rng)
 
-    def chooser(self, condition: Condition, rng: np.random.Generator) -> Chooser:
-        truth = self.corpus.truth(condition.positive)
+    def choose(
+        self, condition: Condition, rows: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
+        corpus, bags, count = self.corpus, self.bags, self.settings["first_labels"]
+        if condition.bag not in BAGS:
+            if count > len(rows) // 2:
+                raise InputError(f"{len(rows)} rows are too few for {count} first labels.")
+            return self.choosers[condition.bag](rows, rng)
+        truth = corpus.truth(condition.positive)[rows]
+        counts = class_counts(np.bincount(truth), count, condition.distribution)
+        if len(rows) < len(corpus.codes):
+            scores = bags["typicalness"][rows]
+            try:
+                bags = fill_bags(scores, corpus.codes[rows], corpus.classes, self.settings)
+            except InputError as error:
+                raise InputError(f"{error} Only the training groups count: about half.") from None
+        return rows[draw_from_bag(bags[condition.bag], truth, counts, rng)]
 
-        def choose(rows: np.ndarray) -> np.ndarray:
-            sizes = np.bincount(truth[rows])
-            counts = class_counts(sizes, self.settings["first_labels"], condition.distribution)
-            return draw_from_bag(self._bag_among(rows, condition.bag), truth, counts, rng)
 
-        return choose
-
-    def _bag_among(self, rows: np.ndarray, bag: str) -> np.ndarray:
-        corpus = self.corpus
-        if len(rows) == len(corpus.codes):
-            return self.bags[bag]
-        scores = self.bags["typicalness"][rows]
-        try:
-            return rows[fill_bags(scores, corpus.codes[rows], corpus.classes, self.settings)[bag]]
-        except InputError as error:
-            raise InputError(f"{error} Only the training groups count: about half.") from None
+def at_random(count: int, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    return rng.choice(rows, min(count, len(rows) // 2), replace=False)
 
 
 def make_draw(
-    corpus: Corpus,
-    choose_first: Chooser,
-    settings: RunSettings | CeilingSettings,
-    run: int,
-    rng: np.random.Generator,
+    corpus: Corpus, choose: Chooser, settings: StudySettings, run: int, rng: np.random.Generator
 ) -> Draw:
     """`test_on` is "any" rows, rows of the training groups ("seen") or of others ("unseen")."""
     if settings["test_on"] == "any":
         rows = np.arange(len(corpus.codes))
-        return split_rest(choose_first(rows), rows, rng)
+        return split_rest(choose(rows, rng), rows, rng)
     sides = rng_for(settings["seed"], "groups", run)
     rows, others = split_groups(corpus.groups, corpus.codes, corpus.classes, 0.5, sides)
-    draw = split_rest(choose_first(rows), rows, rng)
+    draw = split_rest(choose(rows, rng), rows, rng)
     return draw._replace(test=others) if settings["test_on"] == "unseen" else draw
 
 

@@ -16,7 +16,7 @@ from selflabel.learners.distances import (
 )
 from selflabel.seeds import rng_for
 from selflabel.storage import Rows
-from selflabel.studies.conditions import BAGS, BagSettings, bag_needs
+from selflabel.studies.conditions import BAGS, StudySettings, bag_needs
 
 # In a larger class, neighbours are counted among a seeded sample of this many rows.
 EXACT_UP_TO = 4000
@@ -60,7 +60,7 @@ def neighbour_counts(
 
 
 def fill_bags(
-    typicalness: np.ndarray, codes: np.ndarray, classes: Sequence[str], settings: BagSettings
+    typicalness: np.ndarray, codes: np.ndarray, classes: Sequence[str], settings: StudySettings
 ) -> dict[str, np.ndarray]:
     """The rows of each bag: those past its threshold, topped up by rank within each class.
 
@@ -87,7 +87,7 @@ def describe_bags(
     bags: Mapping[str, np.ndarray],
     codes: np.ndarray,
     classes: Sequence[str],
-    settings: BagSettings,
+    settings: StudySettings,
 ) -> Rows:
     """Each bag's size and effective threshold, class by class."""
     rows, typicalness = [], bags["typicalness"]
@@ -109,7 +109,7 @@ def describe_bags(
     return rows
 
 
-def _past_thresholds(scores: np.ndarray, settings: BagSettings) -> tuple[int, int]:
+def _past_thresholds(scores: np.ndarray, settings: StudySettings) -> tuple[int, int]:
     return (
         int((scores >= settings["typical_from"] - TOLERANCE).sum()),
         int((scores <= settings["untypical_up_to"] + TOLERANCE).sum()),

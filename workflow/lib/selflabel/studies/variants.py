@@ -1,6 +1,7 @@
 """What a sweep may change in the co-training study's design: its views, starts and pairs."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,23 +10,15 @@ from selflabel.dataset import Dataset
 from selflabel.errors import InputError
 from selflabel.seeds import rng_for
 from selflabel.storage import Rows
-from selflabel.studies.conditions import (
-    BAGS,
-    LIKE_LEARNERS,
-    Condition,
-    RunSettings,
-    Team,
-    cross,
-    pairs_for,
-)
+from selflabel.studies.conditions import BAGS, Condition, StudySettings, Team, cross, pairs_for
 from selflabel.studies.corpus import Corpus, widths_of
 from selflabel.studies.cotraining import run_conditions, run_draw
 from selflabel.studies.draws import Draw
-from selflabel.studies.starts import BagStarts, Chooser
+from selflabel.studies.starts import Starts, at_random
 from selflabel.studies.typicalness import fill_bags, overall_typicalness, typicalness_by_view
 
 
-class VariantSettings(RunSettings):
+class VariantSettings(StudySettings):
     scaling: str
     tile_views: list[str] | None
     view_layout: str
@@ -56,43 +49,63 @@ def run_variant(dataset: Dataset, settings: VariantSettings) -> Rows:
     if set(settings["bags"]) & set(BAGS):
         scores = overall_typicalness(typicalness_by_view(given.views, given.codes, seed))
         bags = fill_bags(scores, given.codes, given.classes, settings)
+    # Neither needs a label, so either may miss a class, as in real use.
+    count = settings["first_labels"]
+    choosers = {
+        "random": partial(at_random, count),
+        "suggested": partial(_suggested, given, count, {}),
+    }
     # The starts come from the given views, so that every layout meets the same draws.
-    starts, corpus = (
-        AnyStarts(given, bags, settings),
-        with_layout(given, settings["view_layout"], seed),
-    )
+    starts = Starts(given, bags, settings, choosers)
+    corpus = with_layout(given, settings["view_layout"], seed)
+    pairs = pairs_for(list(corpus.views), settings["pairs"])
+    if settings["first_picker"] == "last":
+        pairs = {pair: team[::-1] for pair, team in pairs.items()}
     positives = [""] if settings["classes"] == "all" else corpus.classes
-    pairs = _pairs(list(corpus.views), settings)
     teams = cross(pairs, positives, settings["bags"], settings["distributions"])
-
-    def best_pilot(condition: Condition, run: int) -> Draw:
-        return max(
-            starts.with_one_test_set(condition, run, settings["pilots"]),
-            key=lambda draw: _pilot_accuracy(corpus, condition, teams[condition], draw, settings),
-        )
-
-    return run_conditions(corpus, teams, best_pilot if settings["pilots"] > 1 else starts, settings)
+    piloted = partial(_best_pilot, starts, corpus, teams, settings)
+    return run_conditions(corpus, teams, piloted if settings["pilots"] > 1 else starts, settings)
 
 
-def _pairs(views: list[str], settings: VariantSettings) -> dict[str, Team]:
-    pairs = pairs_for(views)
-    if settings["pairs"] == "like":
-        pairs = {kind: [(kind, view) for view in views] for kind in LIKE_LEARNERS}
-    elif settings["pairs"] == "unlike":
-        pairs = {pair: team for pair, team in pairs.items() if pair not in LIKE_LEARNERS}
-    step = -1 if settings["first_picker"] == "last" else 1
-    return {pair: team[::step] for pair, team in pairs.items()}
-
-
-def _pilot_accuracy(
-    corpus: Corpus, condition: Condition, team: Team, draw: Draw, settings: VariantSettings
-) -> float:
-    """How often a start's first picks are right."""
+def _best_pilot(
+    starts: Starts,
+    corpus: Corpus,
+    teams: dict[Condition, Team],
+    settings: VariantSettings,
+    condition: Condition,
+    run: int,
+) -> Draw:
+    """Of several starts with one test set, the one whose first picks are most often right."""
+    draws = [draw := starts(condition, run)]
+    training = np.concatenate([draw.first, draw.unlabelled])
+    for pilot in range(1, settings["pilots"]):
+        rng = rng_for(settings["seed"], "pilot", run, pilot)
+        first = starts.choose(condition, training, rng)
+        draws.append(Draw(first, rng.permutation(np.setdiff1d(training, first)), draw.test))
     short = settings | {"rounds": settings["pilot_rounds"], "score_every_round": False}
-    # The pilot's own first labels stand in for the test rows, which it must not see.
-    blind = draw._replace(test=draw.first)
-    last = run_draw(corpus, corpus.truth(condition.positive), blind, team, short)[-1]
-    return last["pseudo_right"] / max(last["pseudo_labels"], 1)
+
+    def share_right(draw: Draw) -> float:
+        # The pilot's own first labels stand in for the test rows, which it must not see.
+        truth, blind = corpus.truth(condition.positive), draw._replace(test=draw.first)
+        last = run_draw(corpus, truth, blind, teams[condition], short)[-1]
+        return last["pseudo_right"] / max(last["pseudo_labels"], 1)
+
+    return max(draws, key=share_right)
+
+
+def _suggested(
+    corpus: Corpus, count: int, known: dict, rows: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """All conditions of a run ask for the same rows, so `known` keeps the answers."""
+    from selflabel.learners.suggest import suggest_rows  # slow to import, and seldom needed
+
+    seed = int(rng.integers(2**31))
+    if (seed, len(rows)) not in known:
+        parts = [X[rows] for X in corpus.views.values()]
+        ends = np.cumsum([part.shape[1] for part in parts])
+        views = np.split(np.arange(ends[-1]), ends[:-1])
+        known[seed, len(rows)] = rows[suggest_rows(np.hstack(parts), count, views, seed)]
+    return known[seed, len(rows)]
 
 
 def with_pretrained_view(tiles: Dataset, vectors: np.ndarray) -> Dataset:
@@ -119,49 +132,3 @@ def with_layout(corpus: Corpus, layout: str, seed: int) -> Corpus:
         raise InputError("There are too few features to split.")
     views = {f"part {n}": np.ascontiguousarray(part) for n, part in enumerate(parts, 1)}
     return replace(corpus, views=views, widths=widths_of(views, seed))
-
-
-@dataclass(frozen=True)
-class AnyStarts(BagStarts):
-    """Also takes "random" and "suggested" for a bag. Those may miss a class, as in real use."""
-
-    suggestions: dict[tuple[int, int], np.ndarray] = field(default_factory=dict)
-
-    def stream(self, condition: Condition, run: int) -> np.random.Generator:
-        if condition.bag in BAGS:
-            return super().stream(condition, run)
-        return rng_for(self.settings["seed"], "draw", condition.bag, run)
-
-    def chooser(self, condition: Condition, rng: np.random.Generator) -> Chooser:
-        if condition.bag in BAGS:
-            return super().chooser(condition, rng)
-
-        def choose(rows: np.ndarray) -> np.ndarray:
-            count = self.settings["first_labels"]
-            if count > len(rows) // 2:
-                raise InputError(f"{len(rows)} rows are too few for {count} first labels.")
-            if condition.bag == "random":
-                return rng.choice(rows, count, replace=False)
-            return self._suggested(rows, int(rng.integers(2**31)))
-
-        return choose
-
-    def with_one_test_set(self, condition: Condition, run: int, count: int) -> list[Draw]:
-        draws = [draw := self(condition, run)]
-        training = np.concatenate([draw.first, draw.unlabelled])
-        for pilot in range(1, count):
-            rng = rng_for(self.settings["seed"], "pilot", run, pilot)
-            first = self.chooser(condition, rng)(training)
-            draws.append(Draw(first, rng.permutation(np.setdiff1d(training, first)), draw.test))
-        return draws
-
-    def _suggested(self, rows: np.ndarray, seed: int) -> np.ndarray:
-        from selflabel.learners.suggest import suggest_rows  # slow to import, and seldom needed
-
-        if (seed, len(rows)) not in self.suggestions:
-            parts = [X[rows] for X in self.corpus.views.values()]
-            ends = np.cumsum([part.shape[1] for part in parts])
-            views = np.split(np.arange(ends[-1]), ends[:-1])
-            chosen = suggest_rows(np.hstack(parts), self.settings["first_labels"], views, seed)
-            self.suggestions[seed, len(rows)] = rows[chosen]
-        return self.suggestions[seed, len(rows)]

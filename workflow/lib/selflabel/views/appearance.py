@@ -9,9 +9,8 @@ from functools import cache
 import numpy as np
 
 from selflabel.views.correlogram import CORRELOGRAM_COLUMNS, correlogram_features
-from selflabel.views.histogram import histogram_columns
 from selflabel.views.palette import LUMA, fixed_palette
-from selflabel.views.tiles import cut
+from selflabel.views.tiles import cut, histogram_columns
 
 CHANNELS = ["l", "a", "b"]  # of CIELAB: lightness, green to red, blue to yellow
 SCALES = [1, 2, 4]

@@ -1,4 +1,4 @@
-"""Cutting pictures into square tiles."""
+"""Square tiles, and their colour histograms: the thesis's second view."""
 
 import numpy as np
 
@@ -21,3 +21,14 @@ def tile_ids(picture_id: str, shape: tuple[int, ...], side: int | str) -> list[s
         for y in range(0, shape[0] - side + 1, side)
         for x in range(0, shape[1] - side + 1, side)
     ]
+
+
+def histograms(tiles: np.ndarray, colours: int) -> np.ndarray:
+    """For each quantized tile, the share of its pixels in each colour."""
+    places = tiles.reshape(len(tiles), -1) + np.arange(0, len(tiles) * colours, colours)[:, None]
+    counts = np.bincount(places.ravel(), minlength=len(tiles) * colours)
+    return counts.reshape(-1, colours) / tiles[0].size
+
+
+def histogram_columns(colours: int) -> list[str]:
+    return [f"colour_{place:02d}" for place in range(colours)]
