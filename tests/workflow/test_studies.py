@@ -1,12 +1,13 @@
 import json
 import re
 import shutil
+import subprocess
 
 import pandas as pd
 import pytest
 from PIL import Image
 
-from checkouts import SMALL, jobs, numbers, refusal, run
+from checkouts import ROOT, SMALL, jobs, numbers, refusal, run
 from typesetting import needs_latex, typesetting_faults
 
 pytestmark = pytest.mark.xdist_group("studied")
@@ -65,6 +66,15 @@ def test_all_ten_tables_fit_a_plain_article(studied, tmp_path):
     assert typesetting_faults(files, tmp_path) == []
 
 
+@needs_latex
+def test_the_manuals_latex_example_compiles(studied, tmp_path):
+    example = re.search(r"```latex\n(.*?)```", (ROOT / "docs/figures.md").read_text(), re.S)[1]
+    (tmp_path / "paper.tex").write_text(example.replace("results/sample", "results/photos"))
+    command = ["pdflatex", "-halt-on-error", f"-output-directory={tmp_path}", tmp_path / "paper"]
+    log = subprocess.run(command, cwd=studied, capture_output=True, text=True, check=True).stdout
+    assert not re.search("Overfull|too large", log)
+
+
 def test_the_figures_settings_rerun_only_figures_and_reports(studied, tmp_path):
     folder = shutil.copytree(studied, tmp_path / "copy")
     planned = jobs(run(folder, "--dry-run", "--config", *SMALL, "figures={width: 3.3}"))
@@ -91,6 +101,7 @@ def test_each_summary_has_the_runs_finding_and_names_the_report(studied):
         assert finding in summary
         assert f"Open results/{study}/report.html" in summary
         assert len(summary.splitlines()) == 6
+    assert "of the paper's 3 accuracies" in summary  # the SVM and auto are not in the paper
 
 
 def test_reports_need_no_other_file_and_quote_the_run(studied):

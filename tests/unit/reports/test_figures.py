@@ -53,6 +53,8 @@ def test_in_one_column_with_titles_nothing_is_cut_off_and_no_font_is_type_3(name
     pixels = np.array(Image.open(files["png"]).convert("L"))
     assert pixels.shape[1] == 3.3 * 160
     assert pixels[[0, -1]].min() == pixels[:, [0, -1]].min() == 255
+    for label in (axes.zaxis.label for axes in figure.axes if axes.name == "3d"):
+        assert label.get_window_extent().x1 < figure.bbox.width  # it can leave the page whole
     pdf = files["pdf"].read_bytes()
     assert b"/FontFile2" in pdf
     assert b"/Type3" not in pdf

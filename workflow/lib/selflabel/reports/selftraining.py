@@ -76,12 +76,11 @@ def findings(tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
         f"Mean error over the sets: {listing(each)}. The paper's best column has "
         f"{errors['published'].min():.1%} on the same sets."
     )
-    mean, verdicts = errors["accuracy"], table2["reproduced"]
+    mean, verdicts = errors["accuracy"], table2.dropna(subset="published")["reproduced"]
     best = listing(METHODS[method] for method in mean.index[np.isclose(mean, mean.min())])
     summary = [
         f"Self-training on {listing(table2['dataset'].unique())}:",
-        f"  {(verdicts == 'yes').sum()} of the paper's {(verdicts != '').sum()} accuracies are "
-        "reproduced.",
+        f"  {(verdicts == 'yes').sum()} of the paper's {len(verdicts)} accuracies are reproduced.",
         f"  Mean error: {mean['self_training']:.1%} without the SVM and "
         f"{mean['self_training_svm']:.1%} with it (the paper has "
         f"{errors['published']['self_training_svm']:.1%}).",

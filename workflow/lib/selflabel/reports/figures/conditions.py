@@ -86,7 +86,7 @@ def _grid(figure: Figure, table: pd.DataFrame, measure: str, key: list) -> dict[
     axes.set_xticks(range(len(pairs)), labels, minor=True, rotation=90 * is_tight, fontsize=size)
     axes.tick_params("x", which="minor", length=0, pad=8 + 1.2 * axes.xaxis.label.get_size())
     starts = "Class distribution of the" if each >= 23 else "Matching (M) or non-matching (N)"
-    axes.set_xlabel(fill(f"{starts} first labels, and pair of learners", width - 5))
+    axes.set_xlabel(fill(f"{starts} first labels, and pair of learners", int(0.8 * width)))
     figure.supylabel(measure)
     bags = [
         Patch(fc=colour, ec=ink, lw=0.5, label=bag) for bag, (colour, ink, _) in BAG_LOOKS.items()

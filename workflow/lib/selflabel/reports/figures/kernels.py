@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from selflabel.learners.svm import GaussianSvm
-from selflabel.reports.figures.style import COLOURS, add_legend, panels
+from selflabel.reports.figures.style import COLOURS, add_legend, characters, panels
 from selflabel.seeds import rng_for
 
 POINTS, MARGIN = 250, 0.12
@@ -32,10 +32,12 @@ def draw_projection(figure: Figure, seed: int) -> pd.DataFrame:
     table["class"] = np.where(radius < 1, "positive", "negative")
     table = table[abs(radius - 1) > MARGIN]
 
-    flat, place = panels(figure, 2, 30, 23)
+    flat, place = panels(figure, 2, 35, 22)
     flat.set(aspect="equal", xlabel="x₁", ylabel="x₂")
     lifted: Any = figure.add_subplot(place.get_subplotspec(), projection="3d")
     place.remove()
+    margin = 1 / characters(figure)  # the layout leaves no room for a third axis's labels
+    figure.set_layout_engine("constrained", rect=(2 * margin, 0, 1 - 8 * margin, 1))
     for (name, own), colour, marker in zip(table.groupby("class"), COLOURS, "o^", strict=False):
         look: dict[str, Any] = {"color": colour, "marker": marker, "markersize": 3, "linestyle": ""}
         flat.plot(own["x1"], own["x2"], label=name, **look)

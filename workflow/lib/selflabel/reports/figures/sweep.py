@@ -52,9 +52,10 @@ def _by_variant(figure: Figure, parts: pd.DataFrame) -> pd.DataFrame:
             axes.errorbar(mean, y, xerr=spread, linestyle="", ms=3.5, elinewidth=0.8, **look)
         for place in range(1, len(variants), 2):
             axes.axhspan(place - 0.5, place + 0.5, color="#f3f3f3", linewidth=0, zorder=0)
-        axes.set_xlabel(f"{measure.replace('_', ' ').capitalize()}\n(mean ± SD)")
+        name = fill(measure.replace("_", " ").capitalize(), characters(figure, 0.25))
+        axes.set_xlabel(f"{name}\n(mean ± SD)")
         axes.set_ylim(len(variants) - 0.5, -0.5)
-        axes.locator_params("x", nbins=characters(figure) // 18 + 1)
+        axes.locator_params("x", nbins=characters(figure, 0.05), steps=[1, 2, 5, 10])
         axes.grid(axis="x")
     axes.set_yticks(range(len(variants)), labels)
     return table
