@@ -14,6 +14,8 @@ def test_the_examples_run_and_learn_the_digits():
     for model in ("auto", "cotraining", "selftraining"):
         assert names[model].score(names["X"], names["truth"]) > 0.75
     assert (names["y"][names["next_rows"]] == -1).all()
+    assert names["router"].predict(names["new"]).tolist() == ["billing", "account"]
+    assert {"refund", "reset"} <= names["router"].estimators_[1][0].vocabulary_.keys()
 
 
 def test_the_page_names_everything_public_and_every_argument_of_the_estimators():
