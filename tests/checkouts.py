@@ -11,6 +11,9 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
+from selflabel.io.tables import read_table
+from selflabel.labelling.items import Items
+
 ROOT = Path(__file__).resolve().parents[1]
 PARTS = ("Snakefile", "config", "envs", "profiles", "resources", "scripts", "workflow")
 RULES = "".join(file.read_text() for file in (ROOT / "workflow/rules").glob("*.smk"))
@@ -28,8 +31,8 @@ SMALL = (
 
 def scripts_in(env):
     """Those whose rule names `envs/ENV.yaml`."""
-    bodies = re.split(r"^rule ", RULES, flags=re.MULTILINE)[1:]
-    own = [body for body in bodies if re.search(r"envs/(\w+)", body)[1] == env]
+    bodies = re.split(r"^(?:rule|checkpoint) ", RULES, flags=re.MULTILINE)[1:]
+    own = [body for body in bodies if f"envs/{env}.yaml" in body]
     return [re.search(r"scripts/\w+/(\w+)", body)[1] for body in own]
 
 
@@ -71,7 +74,7 @@ def refusal(folder, *arguments):
 
 
 def jobs(output):
-    """The jobs that a run lists, each by the name of its log: `figure10`, `ceilings.svm`."""
+    """The jobs that a dry or verbose run lists, each by the name of its log: `figure10`, `ceilings.svm`."""
     return set(re.findall(r"^ +log: .*?/(?:logs|vistex)/(.*)\.log$", output, re.MULTILINE))
 
 
@@ -95,6 +98,12 @@ def make_table(classes=("a", "b"), each=60):
     table = pd.DataFrame(X, columns=[f"{side}_{n}" for side in ("left", "right") for n in "123"])
     table.insert(0, "id", [f"{row:03d}" for row in range(len(codes))])
     return table.assign(label=np.array(classes)[codes])
+
+
+def write_table(path, table, **options):
+    """Returns the items as the workflow reads them."""
+    table.to_csv(path, index=False)
+    return Items(path.stem, table=read_table(path, **options))
 
 
 def numbers(folder, name="photos"):

@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pytest
 
 from selflabel.errors import InputError
 from selflabel.io import folder
-from selflabel.io.folder import SAMPLE_LABELS, implied_labels, list_pictures, sample_pictures
-from selflabel.io.spelling import unify_labels
+from selflabel.io.folder import SAMPLE_LABELS, Listing, files_of, list_pictures
+from selflabel.io.folder_labels import implied_labels
+from selflabel.io.versions import checksum
 
 
 def fill(root, *names):
@@ -17,7 +20,7 @@ def test_pictures_are_found_at_any_depth_among_clutter(tmp_path):
     pictures = ["a/deep/x.JPG", "b.WebP", "c/y.tif"]
     clutter = ["._b.png", ".git/x.png", "__MACOSX/x.png", "a/@eaDir/x.jpg", "Thumbs.db", "n.txt"]
     found = list_pictures(fill(tmp_path, *clutter, *pictures))
-    assert list(found.items()) == [(name, tmp_path / name) for name in pictures]
+    assert list(found.items()) == [(name, str(tmp_path / name)) for name in pictures]
 
 
 def test_skipped_folders_are_left_out(tmp_path, monkeypatch):
@@ -39,7 +42,7 @@ def test_a_broken_link_is_named(tmp_path):
 
 
 def test_missing_empty_and_overfull_folders_are_refused(tmp_path, monkeypatch):
-    with pytest.raises(InputError, match="no such folder"):
+    with pytest.raises(InputError, match="No such file"):
         list_pictures(tmp_path / "gone")
     with pytest.raises(InputError, match="no pictures"):
         list_pictures(fill(tmp_path, "notes.txt"))
@@ -57,21 +60,50 @@ def test_an_unreadable_format_is_refused_until_it_has_a_converted_twin(tmp_path)
 @pytest.mark.parametrize(
     ("ids", "labels"),
     [
-        ("Oak/a.png oak/x/b.png elm/c.png loose.png", "Oak,Oak,elm,"),
-        ("Bark.0.ppm bark.1.ppm Fur.0.ppm Fur.1.ppm x.ppm", "Bark,Bark,Fur,Fur,"),
+        ("oak/a.png oak/x/b.png elm/c.png loose.png", "oak,oak,elm,"),
+        ("oak/2024/a.png elm/2024/b.png oak/2025/c.png elm/2025/d.png", "oak,elm,oak,elm"),
+        ("oak/a.png elm/b.png _unlabeled/c.png Unsorted/d.png to_label/e.png", "oak,elm,,,"),
+        ("train/oak/a.png train/elm/b.png val/oak/c.png test/d.png e.png", "oak,elm,oak,,"),
+        ("export/oak/a.png export/elm/b.png export/c.png", "oak,elm,"),
+        ("images/a.png images/b.png", ","),
+        ("0/a.png 1/b.png c.png", "0,1,"),
+        ("grade1/a.png grade2/b.png c.png", "grade1,grade2,"),
+        ("Bark.0.ppm Bark.1.ppm Fur.0.ppm Fur.1.ppm x.ppm", "Bark,Bark,Fur,Fur,"),
         ("img.1.png img.2.png img.3.png", ",,"),
         ("a7.1.png b3.1.png c9.1.png", ",,"),
         ("1.1.png 1.2.png 2.1.png 2.2.png", ",,,"),
     ],
 )
-def test_implied_labels(ids, labels):
-    assert list(implied_labels(ids.split()).values()) == labels.split(",")
+def test_names_that_are_plainly_classes(ids, labels):
+    found = implied_labels(ids.split())
+    assert [found.get(name, "") for name in ids.split()] == labels.split(",")
 
 
-def test_a_class_takes_its_most_frequent_spelling():
-    assert unify_labels([" OAK", "oak ", "oak", " ", "NA"]) == ["oak", "oak", "oak", "", "NA"]
-    assert unify_labels(["é", "e\u0301", "1", "1.0", "01"]) == ["é", "é", "1", "1", "01"]
+@pytest.mark.parametrize(
+    "ids",
+    [
+        "2024-05-01/a.png 2024-06-12/b.png c.png",
+        "plate_1/a.png plate_2/b.png",
+        "north/oak/a.png north/elm/b.png south/oak/c.png south/elm/d.png",
+    ],
+)
+def test_names_that_may_not_be_classes_stop_the_run_until_the_user_decides(ids):
+    with pytest.raises(InputError, match="folder_labels=false"):
+        implied_labels(ids.split())
+    assert implied_labels(ids.split(), False) == {}
+    first = ids.split()[0]
+    assert implied_labels(ids.split(), True)[first] == first.split("/")[0]
+
+
+def test_a_picture_that_changed_since_it_was_listed_is_not_read(tmp_path):
+    (tmp_path / "a.png").write_bytes(b"one")
+    listing = Listing(str(tmp_path), {"a.png": checksum(tmp_path / "a.png")}, [[1, 1]], None)
+    assert [file.read() for file in listing.files()] == [b"one"]
+    (tmp_path / "a.png").write_bytes(b"two")
+    with pytest.raises(InputError, match="a.png changed during the run"):
+        list(listing.files())
 
 
 def test_the_sample_is_installed():
-    assert [name for name, file in sample_pictures().items() if file.is_file()] == [*SAMPLE_LABELS]
+    found = [name for name, file in files_of("sample").items() if Path(file).is_file()]
+    assert found == [*SAMPLE_LABELS]

@@ -1,17 +1,24 @@
 import shutil
 
 import openpyxl
+import pandas as pd
 import pytest
 from PIL import Image
 
+from checkouts import write_table
+from selflabel.io.folder import Listing
 from selflabel.io.spreadsheets import read_csv
+from selflabel.io.tables import Table
+from selflabel.labelling.items import Items
 from selflabel.labelling.sheets import write_sheets
 
 FIRST, SECOND = ["to_label.csv", "to_label.xlsx"], ["to_label_2.csv", "to_label_2.xlsx"]
 
 
 def suggest(folder, *ids):
-    return write_sheets(folder, "to_label", ids, {})
+    table = Table(list(ids), False, [], None, pd.DataFrame(index=range(len(ids))), [])
+    files = write_sheets(Items("t", table=table), range(len(ids)), [], folder, "to_label")
+    return sorted(file.name for file in files)
 
 
 def ids_in(file):
@@ -69,9 +76,18 @@ def test_a_sheet_that_is_open_in_a_spreadsheet_program_is_not_replaced(tmp_path,
 
 
 def test_pictures_get_a_contact_sheet_on_which_ids_stay_text(tmp_path):
-    Image.new("RGB", (8, 8)).save(tmp_path / "a.png")
-    write_sheets(tmp_path, "to_label", ["<u>.png"], {"<u>.png": str(tmp_path / "a.png")})
+    Image.new("RGB", (8, 8)).save(tmp_path / "<u>.png")
+    items = Items("p", Listing(str(tmp_path), {"<u>.png": ""}, [[8, 8]], None))
+    write_sheets(items, [0], [], tmp_path, "to_label")
     page = (tmp_path / "to_label.html").read_text()
     assert "&lt;u&gt;.png" in page
     assert "<u>" not in page
     assert "data:image/" in page
+
+
+def test_a_tables_sheet_shows_the_rows_and_offers_the_known_classes(tmp_path):
+    table = pd.DataFrame({"id": ["a", "b"], "width": [1.5, 2.5], "given": ["x", "y"]})
+    write_sheets(write_table(tmp_path / "t.csv", table), [1], ["oak"], tmp_path, "to_label")
+    sheet = openpyxl.load_workbook(tmp_path / "to_label.xlsx").active
+    assert list(sheet.values) == [("id", "label", "width", "given (table)"), ("b", None, 2.5, "y")]
+    assert [rule.type for rule in sheet.data_validations.dataValidation] == ["list"]

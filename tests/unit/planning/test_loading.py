@@ -1,7 +1,7 @@
 import pytest
 
 from selflabel.errors import InputError
-from selflabel.planning.loading import load_settings
+from selflabel.planning.plan import load_settings
 
 
 def test_a_set_that_is_named_twice_runs_once():

@@ -4,10 +4,14 @@ from checkouts import make_table
 from selflabel.planning.plan import Plan
 
 
+def describe(plan, sweep):
+    return plan.studies.describe_sweep(plan.source, sweep)
+
+
 def test_variants_that_swap_their_settings_change_the_sweeps_params():
     def described(a, b):
         sweep = {"variants": {"a": {"k": a}, "b": {"k": b}}}
-        return Plan({"data": "sample", "sweeps": {"mine": sweep}}).describe_sweep("sample", "mine")
+        return describe(Plan({"data": "sample", "sweeps": {"mine": sweep}}), "mine")
 
     assert described(1, 5) != described(5, 1)
 
@@ -20,7 +24,7 @@ def test_other_palettes_are_skipped_for_a_table_and_only_there(tmp_path):
     assert (
         len(plan.studies.variant_files(plan["rows"], "our_choices")) == len(sweep["variants"]) == 7
     )
-    assert not Plan({"data": "sample"}).describe_sweep("sample", "our_choices")["skipped"]
+    assert not describe(Plan({"data": "sample"}), "our_choices")["skipped"]
 
 
 @pytest.mark.parametrize("key", ["seed", "tile", "ceiling_size"])
@@ -31,5 +35,5 @@ def test_a_setting_that_no_sweep_can_change_is_refused_as_such(key):
 
 def test_a_selftraining_variant_is_corrected_by_its_own_test_rows_per_training_row():
     sweep = {"study": "selftraining", "vary": {"tested": [400, 500]}}
-    variants = Plan({"sweeps": {"mine": sweep}}).variants("mine").values()
+    variants = Plan({"sweeps": {"mine": sweep}}).studies.variants("mine").values()
     assert [each["overlap"] for each in variants] == [400 / 1100, 500 / 1000]

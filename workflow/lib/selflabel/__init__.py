@@ -9,6 +9,9 @@ _HOMES = {
     "CoTrainingClassifier": "selflabel.learners.cotraining",
     "ReinforcedSelfTrainingClassifier": "selflabel.learners.selftraining",
     "knn_conf": "selflabel.learners.cotraining",
+    "PictureViews": "selflabel.views.pictures",
+    "TableViews": "selflabel.views.tables",
+    "load_model": "selflabel.labelling.model",
     "suggest_rows": "selflabel.learners.suggest",
     "svm_conf": "selflabel.learners.cotraining",
 }

@@ -19,7 +19,7 @@ from selflabel.labelling.delivery import is_edited
 from selflabel.labelling.items import Items
 from selflabel.labelling.labels import Labels, locate
 
-CLASSES_SHOWN = 12
+CLASSES_SHOWN = NOTES_SHOWN = 12
 SURE = 0.9
 # As people type it, and as spreadsheets in several languages save it.
 _YES = {"true", "1", "yes", "y", "x", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"}
@@ -119,7 +119,11 @@ def describe(items: Items, labels: Labels, notes: list[str]) -> str:
         f"{items.name}: {len(items.ids):,} {kind}, {unlabelled:,} of them unlabelled.",
         f"Classes: {', '.join(shown) or 'none'}{more}",
     ]
-    return "\n".join([*lines, *notes, *labels.notes, *typos])
+    notes = [*typos, *labels.notes, *notes]
+    print(*notes, sep="\n")
+    if len(notes) > NOTES_SHOWN:
+        notes[NOTES_SHOWN:] = [f"logs/read_labels.log has {len(notes) - NOTES_SHOWN} more notes."]
+    return "\n".join(lines + notes)
 
 
 def _own_labels(items: Items, are_classes: bool | None, model_classes: list[str]) -> dict[str, str]:

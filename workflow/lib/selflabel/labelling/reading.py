@@ -9,6 +9,10 @@ from selflabel.io.pictures import deep_levels, picture_size
 from selflabel.storage import save_state
 
 PICTURE_VIEWS = ["correlogram", "histogram"]  # of the studies
+SAMPLE_NOTE = (
+    "These are four sample photographs from scikit-image. For the thesis's own pictures, which it "
+    'downloads, run the target "thesis".'
+)
 
 
 def read_pictures(
@@ -26,6 +30,7 @@ def read_pictures(
         if levels
         else []
     )
+    notes += [SAMPLE_NOTE] * (data == "sample")
     return {"count": len(files), "views": PICTURE_VIEWS, "text_columns": [], "notes": notes}
 
 
