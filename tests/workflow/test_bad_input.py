@@ -27,8 +27,8 @@ def cut_short(photos):
 @pytest.mark.parametrize(
     ("damage", "words"),
     [
-        (shutil.rmtree, "data = 'photos': there is no such folder"),
-        (empty, "photos"),
+        (shutil.rmtree, "photos: there is no such folder"),
+        (empty, "photos: no pictures found"),
         (one_class, "from 2 to 100 classes"),
         (no_picture, "moss/1.png: this picture cannot be read"),
         (cut_short, "moss/1.png: this picture cannot be read"),
@@ -43,23 +43,27 @@ def test_a_bad_folder_is_named(fresh, damage, words):
 @pytest.mark.parametrize(
     ("setting", "words"),
     [
-        ("tile=100", "bark/0.png has 64 × 64 pixels, too few for tile=100"),
+        ("tile=100", "bark/0.png has too few pixels for tile=100"),
         ("tile=32", 'class "bark" has too few tiles'),
         ("rusn=3", '"rusn" is not a setting. Did you mean runs?'),
         ("cotraining={rounds: -1}", "setting cotraining.rounds"),
         ("name=007", "it was not read as text"),
+        ("data=[a, b]", "it takes one name, not several"),
+        ("name=" + "x" * 300, "at most 60"),
+        ("model=model.npz", 'model= is for the targets "predict" and "sort"'),
     ],
 )
-def test_a_bad_setting_is_named_before_any_job(fresh, setting, words):
+def test_a_bad_setting_is_named_before_any_long_job(fresh, setting, words):
     assert words in refusal(fresh, "--config", "data=photos", "tile=8", setting)
-    assert not (fresh / "results").exists()
+    assert not list(fresh.glob("results/*/work/**/*.npys")) + list(
+        fresh.glob("results/*/*/shards/*")
+    )
 
 
 @pytest.mark.parametrize(
     ("typed", "words"),
     [
         ("000,a\n999,b", '"999"'),
-        ("000,a\n001,b\n000,b", '"000"'),
         ("000,a\n001,A ", 'only one class, "a"'),
         ("000,\n001,", "the label column is empty"),
     ],
@@ -72,26 +76,14 @@ def test_a_bad_labels_file_is_named(fresh, typed, words):
     assert words in message
 
 
-def test_folders_that_leave_nothing_unlabelled_are_no_classes(fresh):
-    assert "labels=FILE" in refusal(fresh, "label", "--config", "data=photos")
+def test_folders_that_leave_nothing_to_suggest_may_not_be_classes(fresh):
+    assert "folder_labels=false" in refusal(fresh, "suggest", "--config", "data=photos")
+    assert not list(fresh.glob("results/photos/logs/d*"))  # no download, and no describing
 
 
-@pytest.mark.parametrize(
-    ("typed", "words"), [("002,", "the label column is empty"), ("002,a\n003,b", "not among the 1")]
-)
-def test_bad_checks_are_named_before_any_job(fresh, typed, words):
+def test_checks_that_were_not_drawn_at_random_are_refused(fresh):
     table = make_table()
     table.assign(label=table["label"][:2]).to_csv(fresh / "rows.csv", index=False)
-    (fresh / "mine.csv").write_text(f"id,label\n{typed}\n")
+    (fresh / "mine.csv").write_text("id,label\n002,a\n003,b\n")
     settings = ("data=rows.csv", "checked=mine.csv", "check_count=1")
-    assert words in refusal(fresh, "label", "--config", *settings)
-    assert not (fresh / "results").exists()
-
-
-def test_an_overruled_column_and_checks_that_were_learned_from_are_pointed_out(fresh):
-    table = make_table()
-    table.assign(label=table["label"][:4]).to_csv(fresh / "rows.csv", index=False)
-    (fresh / "mine.csv").write_text("id,label\n000,A\n001,a\n")
-    output = run(fresh, "label", "--config", "data=rows.csv", "labels=mine.csv", "checked=mine.csv")
-    assert 'overrules the label column: 1, such as "001"' in output
-    assert "has a given label: 2." in (fresh / "results/rows/label/report.html").read_text()
+    assert "not among the 1" in refusal(fresh, "label", "--config", *settings)

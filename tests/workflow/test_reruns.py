@@ -50,6 +50,11 @@ def reruns(folder, *settings):
     return jobs(run(folder, "--dry-run", "--config", *SMALL, *settings))
 
 
+def snapshot(folder):
+    files = [file for part in ("results", "photos") for file in (folder / part).rglob("*")]
+    return {file: file.stat().st_mtime_ns for file in files}
+
+
 def edit(file):
     file.write_text(file.read_text() + "\n# edited\n")
 
@@ -69,14 +74,14 @@ def test_moving_the_checkout_and_touching_every_input_reruns_nothing(moved):
     ("file", "expected"),
     [
         ("scripts/cotraining_results/figure11.py", {"figure11", "cotraining_report"}),
-        (f"{LIBRARY}/analysis/figures/accuracy.py", {"figure10", "cotraining_report"}),
+        (f"{LIBRARY}/reports/figures/accuracy.py", {"figure10", "cotraining_report"}),
         (
-            f"{LIBRARY}/analysis/figures/style.py",
+            f"{LIBRARY}/reports/figures/style.py",
             FIGURES | {"cotraining_report", "selftraining_report"},
         ),
         ("workflow/report/selftraining.html", {"selftraining_report"}),
         (f"{LIBRARY}/learners/selftraining_loop.py", FROM_SETS),
-        (f"{LIBRARY}/features/correlogram.py", {"correlogram.kmeans-32"} | FROM_VIEWS),
+        (f"{LIBRARY}/views/correlogram.py", {"correlogram.kmeans-32"} | FROM_VIEWS),
     ],
 )
 def test_edited_code_reruns_the_rules_that_use_it_and_what_follows(moved, file, expected):
@@ -115,12 +120,15 @@ def add_a_copy(picture):
 @pytest.mark.parametrize("change", [turn, add_a_copy, os.remove, replace_with_an_older_file])
 def test_a_changed_picture_reruns_the_palette_onward(moved, change):
     change(moved / "photos/moss/1.png")
-    assert reruns(moved) == FROM_PALETTE
+    before = snapshot(moved)
+    # A dry run cannot name the shards before the classes have been read again.
+    assert reruns(moved) == {"read_items", "read_labels"} | FROM_PALETTE - SHARDS
+    assert snapshot(moved) == before
 
 
 def test_results_without_snakemakes_records_are_not_trusted(moved):
     shutil.rmtree(moved / ".snakemake")
-    assert reruns(moved) >= FROM_PALETTE | FROM_SETS
+    assert reruns(moved) >= FROM_PALETTE - SHARDS | FROM_SETS
 
 
 def test_a_removed_class_reaches_no_table(moved):

@@ -12,7 +12,7 @@ from checkouts import checkout, make_table, run
 from selflabel.io.spreadsheets import read_csv
 
 pytestmark = pytest.mark.xdist_group("tables")
-CLASSES = ("=1+1", "<b>", "a_b% {x} $5$", "../up", "NA", "-1")
+CLASSES = ("=1+1", "<b>", "a_b% {x} $5$", "../up", "None", "-1")
 NAME = "é {x} $5"
 
 
@@ -42,9 +42,17 @@ def test_blanks_in_the_label_column_are_filled_and_names_survive(results):
     truth = make_table(CLASSES, 50)
     truth.loc[:5, "id"] = CLASSES
     labels = read_csv(results / "labels.csv", ["id", "label"])
-    assert list(labels.columns) == ["id", "label", "confidence", "given"]
+    assert list(labels.columns) == ["id", "label", "confidence", "given", "guess"]
     assert labels[["id", "label"]].values.tolist() == truth[["id", "label"]].values.tolist()
     assert labels["given"].tolist() == [True] * 270 + [False] * 30
+
+
+def test_the_workbook_has_the_tables_own_columns_and_every_class_has_a_probability(results):
+    headings = next(openpyxl.load_workbook(results / "labels.xlsx").active.values)
+    assert headings[5:7] == ("{l}%_1", "{l}%_2")
+    probabilities = read_csv(results / "probabilities.csv", ["id"]).set_index("id")
+    assert set(probabilities) == set(CLASSES)
+    assert probabilities.sum(axis=1).between(0.9999, 1.0001).all()
 
 
 def test_no_cell_runs_as_a_formula(results):

@@ -52,7 +52,10 @@ def test_a_file_that_was_swapped_during_a_run_and_put_back_counts_as_changed(tab
 
 def test_a_file_that_changes_while_it_is_read_stops_the_job(table):
     files = {"t": str(table)}
-    with pytest.raises(InputError, match="t.csv changed while"), reading(files, table.parent / "r", ""):
+    with (
+        pytest.raises(InputError, match="t.csv changed while"),
+        reading(files, table.parent / "r", ""),
+    ):
         table.write_text("longer")
 
 

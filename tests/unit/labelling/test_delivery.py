@@ -52,7 +52,11 @@ def test_pictures_are_copied_by_class_and_a_rearranged_folder_is_kept(tmp_path):
         sort_pictures(listing, labels, folder)
     copies = {str(file.relative_to(folder)): file.read_text() for file in folder.rglob("*.png")}
     up = "%2E.%2Fup"
-    assert copies == {f"{up}/a/1.png": "a/1.png", f"{up}/b/1.png": "b/1.png", "oak/2.png": "b/2.png"}
+    assert copies == {
+        f"{up}/a/1.png": "a/1.png",
+        f"{up}/b/1.png": "b/1.png",
+        "oak/2.png": "b/2.png",
+    }
     assert not list(folder.parent.glob("sorted_edited_*"))
     (folder / "oak").rename(folder / "elm")
     sort_pictures(listing, labels, folder)

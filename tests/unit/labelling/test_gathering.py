@@ -47,14 +47,19 @@ def pictures(*ids):
 
 def test_a_file_adds_to_the_subfolders_and_a_later_file_corrects_and_says_so(tmp_path):
     items = pictures("blue/1.png", "red/2.png", "3.png", "4.png")
-    files = [typed(tmp_path, f"id,label\n3.png,{name}\n", f"{name}.csv") for name in ("red", "blue")]
+    files = [
+        typed(tmp_path, f"id,label\n3.png,{name}\n", f"{name}.csv") for name in ("red", "blue")
+    ]
     labels = gather(items, tmp_path, labels=files)
     assert labels.given == {"blue/1.png": "blue", "red/2.png": "red", "3.png": "blue"}
     assert 'blue.csv corrects 1 label(s), such as "3.png" from "red" to "blue".' in labels.notes
 
 
 def test_folders_that_a_file_contradicts_throughout_stop_the_run(tmp_path):
-    items, file = pictures("north/1.png", "south/2.png"), typed(tmp_path, "id,label\nnorth/1.png,oak")
+    items, file = (
+        pictures("north/1.png", "south/2.png"),
+        typed(tmp_path, "id,label\nnorth/1.png,oak"),
+    )
     with pytest.raises(InputError, match="folder_labels=false"):
         gather(items, tmp_path, labels=file)
     assert gather(items, tmp_path, labels=file, folder_labels=False).given == {"north/1.png": "oak"}
@@ -79,7 +84,9 @@ def test_labels_in_our_sheets_follow_their_rows_when_a_table_without_ids_is_sort
 def test_bare_row_numbers_count_only_while_they_mean_the_same_rows(tmp_path):
     gather(write_table(tmp_path / "t.csv", ROWS[:8]), tmp_path)
     file = typed(tmp_path, "id,label\n2,oak\n")
-    assert gather(write_table(tmp_path / "t.csv", ROWS), tmp_path, labels=file).given == {"2": "oak"}
+    assert gather(write_table(tmp_path / "t.csv", ROWS), tmp_path, labels=file).given == {
+        "2": "oak"
+    }
     shifted = write_table(tmp_path / "t.csv", ROWS[1:])
     gather(shifted, tmp_path)  # a run without the file does not make it right
     with pytest.raises(InputError, match="could land on another row"):
@@ -98,7 +105,9 @@ def test_answers_from_the_page_follow_their_rows_and_the_newest_stands(tmp_path)
 
 def test_of_a_result_table_only_given_corrected_and_confirmed_rows_are_labels(tmp_path):
     rows = ["1,oak,1,TRUE,", "2,elm,.9,FALSE,elm", "3,ash,.9,FALSE,elm", "4,oak,.7,TRUE,oak"]
-    file = typed(tmp_path, "\n".join(["id,label,confidence,given,guess", *rows, "5,Elm,.9,FALSE,elm"]))
+    file = typed(
+        tmp_path, "\n".join(["id,label,confidence,given,guess", *rows, "5,Elm,.9,FALSE,elm"])
+    )
     labels = gather(write_table(tmp_path / "t.csv", ROWS), tmp_path, labels=file)
     assert labels.given == {"1": "oak", "3": "ash", "4": "oak"}
 
