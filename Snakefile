@@ -28,8 +28,7 @@ rule all:
     """Both papers' studies."""
     default_target: True
     input:
-        *targets.cotraining(plan),
-        *targets.selftraining(plan),
+        *targets.both_studies(plan, workflow.output_settings.dryrun),
 
 
 rule thesis:

@@ -42,6 +42,15 @@ def selftraining(plan: Plan) -> list[InputFunction]:
     return [lambda wildcards: _shown(Path("results/selftraining"), ["summary.txt"])]
 
 
+def both_studies(plan: Plan, is_dry_run: bool) -> list[InputFunction]:
+    def second_study(wildcards: Any) -> list[str]:
+        if not is_dry_run:  # A refusal of the data must not wait for this study's long jobs.
+            plan.counts(plan.source.name)
+        return selftraining(plan)[0](wildcards)
+
+    return [*cotraining(plan), second_study]
+
+
 def sweeps(plan: Plan) -> list[InputFunction]:
     def files(source: Source) -> list[str]:
         if not [plan.studies.variants(name) for name in plan.studies.sweeps]:
