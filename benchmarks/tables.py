@@ -6,6 +6,7 @@ benchmarks/run DATA tables
 import resource
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
@@ -38,6 +39,9 @@ def make_files(folder: Path, data: Path) -> None:
         "a" + ",a" * 99 + "\n" + ("1" + ",1" * 99 + "\n") * 1_100_000
     )
 
+    adult = pd.read_csv(data / "tables/adult.csv").sample(2 * TEXTS, replace=True, random_state=0)
+    adult.assign(id=range(len(adult))).to_csv(folder / "categories.csv", index=False)
+
     short, long = (
         pd.read_csv(data / f"texts/{name}.csv")["text"] for name in ("banking77", "review_nudging")
     )
@@ -47,9 +51,8 @@ def make_files(folder: Path, data: Path) -> None:
 
 
 def against_pandas(path: Path) -> None:
-    ours, bare = side_by_side(
-        lambda: read_table(path), lambda: pd.read_csv(path, low_memory=True), repeats=2
-    )
+    warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+    ours, bare = side_by_side(lambda: read_table(path), lambda: pd.read_csv(path), repeats=2)
     print(f"  read_table {ours:.2f} s, read_csv {bare:.2f} s: {ours / bare:.1f} times as long")
 
 
@@ -96,6 +99,7 @@ def measure(work: Callable[[Path], None], path: Path) -> str:
 
 STEPS = [
     (against_pandas, "numbers.csv"),
+    (against_pandas, "categories.csv"),
     (against_pandas, "texts.csv"),
     (to_features, "numbers.csv"),
     (to_features, "numbers.parquet"),

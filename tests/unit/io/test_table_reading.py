@@ -146,6 +146,7 @@ def test_without_an_id_rows_are_numbered_and_tied_to_lines(read):
 def test_items_that_look_like_comments_or_totals_are_kept(read):
     table = read("id,x,label\n# 1,1,1\n# 2,2,\ntotal,3,1\n")
     assert (table.ids, table.notes) == (["# 1", "# 2", "total"], [])
+    assert read("x,label\n1,label\n2,oak\n").labels == ["label", "oak"]
 
 
 def test_a_surveys_further_header_rows_are_passed_over_with_a_note(read):
@@ -169,6 +170,16 @@ def test_random_texts_come_back_whole(tmp_path, seed):
 def test_a_single_column_of_texts_is_not_split(read):
     texts = ["it is wet; very wet", "dry", "cold", "hot", '"warm, or so"']
     assert read("\n".join(["text", *texts])).cells["text"].tolist() == [t.strip('"') for t in texts]
+
+
+def test_many_short_and_blank_lines_are_read(read):
+    rows = "".join(f"r{n},{n}\n" + "\n" * 20 for n in range(400))
+    table = read("id,a,b,c,d,e,f\n" + rows + "last,1,2,,,,,,,,\n")
+    assert table.cells["a"].tolist() == [*range(400), 1]
+
+
+def test_tiny_numbers_keep_their_digits(read):
+    assert read(f"id,x\na,{6.4e-19:.25f}\nb,1\n").cells["x"].tolist() == [6.4e-19, 1]
 
 
 def test_groups(read):

@@ -53,14 +53,16 @@ def read_label_file(
         notes.append(f'The labels are those under "{label_column}", not those under "label".')
     finder = _IdFinder(sheet, id_at, ids)
     unnamed = [as_text(sheet.rows[n]) for n in sheet.rows if n > label_at and not sheet.names[n]]
+    further = {name: list(map(unguarded, as_text(sheet.rows[n]))) for name, n in extras.items()}
+    checksums = further.get("row_checksum")
 
     rows, found = [], []
     first: dict[str, int] = {}
     for row, (cell, label) in enumerate(zip(finder.typed, labels, strict=True)):
         if label:
             rows.append(row)
-            found.append(cell if "row_checksum" in extras else finder.match(row))
-            earlier = row if "row_checksum" in extras else first.setdefault(found[-1], row)
+            found.append(cell if checksums else finder.match(row))
+            earlier = first.setdefault(cell + checksums[row] if checksums else found[-1], row)
             if earlier != row and class_key(labels[earlier]) != class_key(label):
                 problem = f'"{cell}" already has the label "{labels[earlier]}" on line'
                 raise sheet.error(row, id_at, f"{problem} {sheet.rows.index[earlier]}. Keep one.")
@@ -70,10 +72,10 @@ def read_label_file(
         elif cell and (stray := [column[row] for column in unnamed if column[row]]):
             problem = f'"{stray[0]}" is in a column without a name. Move it here if it is a label'
             raise sheet.error(row, label_at, f"{problem}, or else name its column.")
-    columns = {"id": found, "label": [labels[row] for row in rows]}
-    for name, place in extras.items():
-        columns[name] = list(map(unguarded, as_text(sheet.rows[place].iloc[rows])))
-    frame = pd.DataFrame(columns, dtype="str")
+    frame = (
+        pd.DataFrame({"label": labels, **further}, dtype="str").iloc[rows].reset_index(drop=True)
+    )
+    frame.insert(0, "id", pd.array(found, "str"))
     frame.insert(0, "line", sheet.rows.index[rows].to_numpy(int))
     notes = [*sheet.notes, *notes, finder.note]
     return frame, [f"{sheet.path.name}: {note}" for note in notes if note]
@@ -93,10 +95,10 @@ class _IdFinder:
 
     @cached_property
     def shortened(self) -> dict[str, list[str]]:
+        """The ids under each form that lacks some folders or the extension."""
         tails = ((tail, name) for name in map(str, self.ids) for tail in _tails(name))
-        return _index(
-            (_loose(t), name) for tail, name in tails for t in {tail, _EXTENSION.sub("", tail)}
-        )
+        forms = ((form, name) for tail, name in tails for form in {tail, _EXTENSION.sub("", tail)})
+        return _index((_loose(form), name) for form, name in forms)
 
     @cached_property
     def intact(self) -> bool:
@@ -136,18 +138,15 @@ class _IdFinder:
             cells = map(folded, as_text(self.sheet.rows.iloc[row]))
             if any(cell.endswith(kind[0]) and not cell.endswith(name) for cell in cells):
                 return []
-        self.note = (
-            f'Ids were matched by file name, such as "{self.typed[row]}" to {listed(found)}.'
-        )
+        self.note = f'Ids were matched by name, such as "{self.typed[row]}" to {listed(found)}.'
         return found
 
     def holds_more(self, cell: str) -> bool:
         """As in `17;oak` or `17 oak`, where a label was typed after the wrong separator."""
         if cell in self.known or _loose(cell) in self.alike:
             return False
-        return any(
-            _loose(cell[: gap.start()]) in self.alike for gap in re.finditer(r"[\s,;|]", cell)
-        )
+        starts = (cell[: gap.start()] for gap in re.finditer(r"[\s,;|]", cell))
+        return any(_loose(start) in self.alike for start in starts)
 
 
 def _index(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

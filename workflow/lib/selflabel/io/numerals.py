@@ -1,6 +1,7 @@
 """What a number looks like, as any country writes it, and which columns hold numbers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from math import nan
 
@@ -27,10 +28,8 @@ class BadCell(ValueError):
 
 def as_text(cells: pd.Series) -> list[str]:
     """Cells of any type as a person would type them: without outer spaces, and "" if empty."""
-    return [
-        cell.strip() if isinstance(cell, str) else _typed(cell)
-        for cell in cells.to_numpy(dtype=object, na_value="")
-    ]
+    values = cells.to_numpy(dtype=object, na_value="").tolist()
+    return [cell.strip() if type(cell) is str else _typed(cell) for cell in values]
 
 
 def distinct_texts(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
@@ -81,21 +80,21 @@ def holds_numbers(column: pd.Series) -> bool:
     """Whether half of the filled cells are numbers, or are plainly meant as measurements."""
     if column.dtype.kind in "fiu":
         return True
-    column = column.dropna()
-    sample = as_text(column.iloc[:: len(column) // 200 + 1])
-    cells = [cell for cell in sample if cell.lower() not in MISSING]
-    units = [unit if values else None for values, unit in map(read_numeral, cells)]
-    any_number, varied = any(map(is_number, cells)), len(set(cells)) > 30
-    one_unit = len(set(units)) == 1
+    column = column[~column.isin([*PLACEHOLDERS, nan])]
+    sample = as_text(column.iloc[:: len(column) // 1000 + 1])
+    cells = Counter(cell for cell in sample if cell.lower() not in MISSING)
+    units = {cell: numeral[1] for cell in cells if (numeral := read_numeral(cell))[0]}
+    any_number, varied = any(unit in _SYMBOLS for unit in units.values()), len(cells) > 30
+    one_unit = len(units) == len(cells) and len(set(units.values())) == 1
 
-    def is_measurement(cell: str, unit: str | None) -> bool:
-        if unit is not None:  # "4.6 cm" is one, but "1st" beside "2nd" is a category.
+    def is_measurement(cell: str) -> bool:
+        if (unit := units.get(cell)) is not None:  # "4.6 cm" is one, but "1st" and "2nd" are not.
             return unit in _SYMBOLS or one_unit or "." in cell or varied and " " in cell
         parts = re.split(r"[,;\s]+", cell[:200].strip("[]() "))[:5]
         vector = len(parts) > 1 and all(map(PLAIN.fullmatch, parts)) and re.search(r"[.\[]", cell)
         return bool(vector) or any_number and is_quantity(cell)
 
-    return 2 * sum(map(is_measurement, cells, units)) >= len(cells)
+    return 2 * sum(cells[cell] for cell in filter(is_measurement, cells)) >= cells.total()
 
 
 def read_numbers(column: pd.Series, mark: str = "", separator: str = ",") -> np.ndarray:

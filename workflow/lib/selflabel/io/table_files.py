@@ -30,7 +30,8 @@ LIMITS |= {"cells in a workbook": 2 * 10**7, "bytes when unpacked": 10**9}
 MAX_NAME_LENGTH = 500
 TOP_ROWS = 60  # How far down the header is looked for.
 
-Rows = dict[int, list[str]]  # each row's cells under its line number
+Row = tuple[int, list[str]]  # its line number and its cells
+Rows = dict[int, list[str]]
 IsText = Callable[[str], bool]
 
 
@@ -64,7 +65,20 @@ class Sheet:
         if len(longest := max(cells, key=len, default="")) > MAX_NAME_LENGTH:
             problem = f"over {MAX_NAME_LENGTH} characters. Shorten it."
             raise self.error(cells.index(longest), column, problem)
-        return [unguarded(cell) if "'" in cell else cell for cell in cells]
+        return list(map(unguarded, cells)) if "'" in "".join(cells) else cells
+
+    def lines_with(self, cells: dict[int, str]) -> pd.Index:
+        """The lines of the rows that hold this text in each of these columns."""
+        places, kinds = np.arange(len(self.rows)), [kind.kind for kind in self.rows.dtypes]
+        for column in sorted(cells, key=lambda column: kinds[column] == "O"):  # Text is slower.
+            left, cell = self.rows[column].iloc[places], cells[column]
+            if kinds[column] in "fiu":
+                same = left == pd.to_numeric(cell, errors="coerce") if cell else left.isna()
+            else:
+                same = np.array(as_text(left), dtype=object) == cell
+            if not len(places := places[np.asarray(same)]):
+                break
+        return self.rows.index[places]
 
     def without(self, lines: Collection[int], reason: str) -> "Sheet":
         if not len(lines):
@@ -95,21 +109,11 @@ def read_sheet(path: Path, expected: list[str], is_text: IsText, encoding: str |
         raise InputError(f"{path}: not a readable workbook ({error}). Save it again.") from error
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}. Make it readable.") from error
-    if len(blank := _rows_like(sheet.rows, [""] * len(sheet.names))):
+    if len(blank := sheet.lines_with(dict.fromkeys(sheet.rows, ""))):
         sheet = replace(sheet, rows=sheet.rows.drop(index=blank))
-    text = sheet.rows.select_dtypes(exclude="number")
-    repeats = _rows_like(text, sheet.names) if any(sheet.names[place] for place in text) else []
-    return sheet.without(repeats, "repeats of the header")
-
-
-def _rows_like(rows: pd.DataFrame, cells: list[str]) -> pd.Index:
-    places = np.arange(len(rows))
-    for column in rows:
-        left = rows[column].iloc[places]
-        same = left.isna() if left.dtype.kind in "fiu" else map(cells[column].__eq__, as_text(left))
-        if not len(places := places[np.fromiter(same, bool)]):
-            break
-    return rows.index[places]
+    if all(map(is_number, sheet.names)):  # A row may well equal a header of column numbers.
+        return sheet
+    return sheet.without(sheet.lines_with(dict(enumerate(sheet.names))), "repeats of the header")
 
 
 def _check_limits(path: Path, counts: dict[str, int]) -> None:
@@ -123,7 +127,8 @@ def _check_size(path: Path, rows: int, columns: int, cells: str = "cells") -> No
 
 
 def _count_expected(cells: Iterable[str], expected: list[str]) -> int:
-    return len({folded(cell[:MAX_NAME_LENGTH]) for cell in cells} & set(map(folded, expected)))
+    names = {folded(cell) for cell in set(cells) if len(cell) <= MAX_NAME_LENGTH}
+    return len(names & set(map(folded, expected)))
 
 
 def _header(path: Path, top: Rows, expected: list[str]) -> tuple[int, list[str], list[str]]:
@@ -183,21 +188,25 @@ def _open(path: Path, encoding: str, skip: int = 0) -> TextIO:
     return file
 
 
-def _records(path: Path, encoding: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row with its first line. Slower than pandas, but strict about quotation marks."""
+def _records(file: TextIO, separator: str, width: int = 0, skip: int = 0) -> Iterator[Row]:
+    """Slower than pandas, but strict about quotation marks, and it knows each row's line."""
     csv.field_size_limit(10**7)
-    with _open(path, encoding) as file:
-        reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
-        line = 1
-        try:
-            for cells in reader:
-                yield line, cells
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise InputError(
-                f"{path}, line {line}: a quotation mark is out of place, or a cell is too long "
-                f"({error}). Mend the line, or save the table again from a spreadsheet."
-            ) from error
+    reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
+    line = skip + 1
+    try:
+        for cells in reader:
+            if 0 < width < len(cells) and "".join(cells[width:]).strip():
+                raise InputError(
+                    f"{file.name}, line {line}: {len(cells)} cells, but the header has {width}. "
+                    "Name every column, and put quotation marks around cells with the separator."
+                )
+            yield line, cells
+            line = skip + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{file.name}, line {line}: a quotation mark is out of place, or a cell is too long "
+            f"({error}). Mend the line, or save the table again from a spreadsheet."
+        ) from error
 
 
 def _separator(lines: list[str], expected: list[str]) -> str:
@@ -217,73 +226,66 @@ def _separator(lines: list[str], expected: list[str]) -> str:
 
 def _read_text(path: Path, expected: list[str], is_text: IsText, encoding: str, size: int) -> Sheet:
     with _open(path, encoding) as file:
-        start = file.read(2**17).split("\n")
-    separator = _separator([line for line in start if line][:TOP_ROWS] or [""], expected)
-    top: Rows = {}
-    for line, cells in _records(path, encoding, separator):
-        _check_limits(path, {"columns": len(cells)})
-        if any(cells := list(map(str.strip, cells))):
-            top[line] = cells
-        if len(top) > TOP_ROWS + 3000 // max(len(cells), 10):
-            break
+        start = [line for line in file.read(2**17).split("\n") if line]
+    separator, top = _separator(start[:TOP_ROWS] or [""], expected), {}
+    with _open(path, encoding) as file:
+        for line, cells in _records(file, separator):
+            _check_limits(path, {"columns": len(cells)})
+            if any(cells := list(map(str.strip, cells))):
+                top[line] = cells
+            if len(top) > TOP_ROWS + 3000 // max(len(cells), 10):
+                break
     first, names, notes = _header(path, top, expected)
+    width, skip = len(names), next((line - 1 for line in top if line > first), size)
     sample = pd.DataFrame([cells for line, cells in top.items() if line > first], dtype=object)
     if len(sample):  # The first rows show how many lines a row takes.
-        _check_size(path, (size - first) * len(sample) // (max(top) - first), len(names))
-    maybe = [place for place in sample.columns[: len(names)] if not is_text(names[place])]
-    mark = proven_mark(sample[maybe].to_numpy().ravel())
-    # pandas may read the columns that hold plain numbers under any further header rows. Without
-    # a sure decimal mark it gets one that cannot occur, and so reads whole numbers only.
+        _check_size(path, (size - first) * len(sample) // (max(top) - first), width)
+    free = sample[[place for place in sample.columns[:width] if not is_text(names[place])]]
+    mark = proven_mark(free.to_numpy().ravel()[:5000])
+    # Without a sure decimal mark pandas gets one that cannot occur, and reads whole numbers only.
     decimal = mark or ("." if separator == "," else separator)
-    swap = str.maketrans(decimal + ".", "." + decimal)
-    lower = sample[maybe].iloc[len(sample) // 20 :].fillna("")
-    plain = [
-        place
-        for place, cells in lower.items()
-        if all(cell.lower() in MISSING or PLAIN.fullmatch(cell.translate(swap)) for cell in cells)
-    ]
-    columns = range(max(sample.shape[1], len(names)) + 1)  # One to spare, for overlong rows.
-    skip = next((line - 1 for line in top if line > first), size)
-    with _open(path, encoding, skip) as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        try:
-            rows = pd.read_csv(
-                file,
-                sep=separator,
-                decimal=decimal,
-                names=columns,
-                dtype=dict.fromkeys(set(columns) - set(plain), object),
-                keep_default_na=False,
-                # NA stays text in the first column, or a row full of it would pass for blank.
-                na_values=dict.fromkeys(columns, [""])
-                | {place: ["", *PLACEHOLDERS] for place in plain if place},
-                skipinitialspace=True,
-                skip_blank_lines=False,
-            )
-        except pd.errors.ParserError as error:
-            _row_lines(path, encoding, separator, first, len(names))
-            raise InputError(f"{path}: {error}. Save it again from a spreadsheet.") from error
-    _check_size(path, len(rows), len(names))
-    if len(rows) == size - skip and rows.iloc[:, len(names) :].isna().all(axis=None):
+    columns = range(max(sample.shape[1], width) + 1)  # One to spare, for overlong rows.
+    try:
+        with _open(path, encoding, skip) as file:
+            rows = _parse(file, separator, decimal, columns, free)
+    except pd.errors.ParserError:  # pandas names no line, and also trips over many short rows.
+        with _open(path, encoding, skip) as file:
+            rows = pd.DataFrame([cells for _, cells in _records(file, separator, width, skip)])
+        rows = rows.mask(rows == "").reindex(columns=columns)
+    _check_size(path, len(rows), width)
+    if len(rows) == size - skip and rows.iloc[:, width:].isna().all(axis=None):
         rows.index = pd.RangeIndex(skip + 1, size + 1)
     else:  # A cell with line breaks may come from a stray quotation mark that swallowed rows.
-        rows.index = [
-            n for n in _row_lines(path, encoding, separator, first, len(names)) if n > skip
-        ]
-    return Sheet(path, names, rows.iloc[:, : len(names)], notes, separator, mark)
+        with _open(path, encoding, skip) as file:
+            rows.index = [line for line, _ in _records(file, separator, width, skip)]
+    return Sheet(path, names, rows.iloc[:, :width], notes, separator, mark)
 
 
-def _row_lines(path: Path, encoding: str, separator: str, first: int, width: int) -> list[int]:
-    lines = []
-    for line, cells in _records(path, encoding, separator):
-        if line > first and len(cells) > width and "".join(cells[width:]).strip():
-            raise InputError(
-                f"{path}, line {line}: {len(cells)} cells, but the header on line {first} has "
-                f"{width}. Name every column, and put quotation marks around cells that hold "
-                "the separator."
-            )
-        lines.append(line)
-    return lines
+def _parse(file: TextIO, sep: str, decimal: str, names: range, free: pd.DataFrame) -> pd.DataFrame:
+    """`free` has the top of the columns that pandas may read as numbers, if these are plain."""
+    swap = str.maketrans(decimal + ".", "." + decimal)
+    free = free.iloc[len(free) // 20 :].fillna("")  # without any further header rows
+    plain = [
+        place
+        for place, cells in zip(free, map(set, free.to_numpy().T), strict=True)
+        if all(cell.lower() in MISSING or PLAIN.fullmatch(cell.translate(swap)) for cell in cells)
+    ]
+    # NA stays text in the first column, or a row full of it would pass for blank.
+    missing = dict.fromkeys(names, [""]) | {place: ["", *PLACEHOLDERS] for place in plain if place}
+    tiny = re.search(r"\b0[.,]0{8,}[1-9]", " ".join(free[plain].to_numpy().ravel()))
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        return pd.read_csv(
+            file,
+            sep=sep,
+            decimal=decimal,
+            names=names,
+            dtype=dict.fromkeys(set(names) - set(plain), object),
+            keep_default_na=False,
+            na_values=missing,
+            float_precision="round_trip" if tiny else None,  # The quick way stops after 17 digits.
+            skipinitialspace=True,
+            skip_blank_lines=False,
+        )
 
 
 def _read_workbook(path: Path, expected: list[str]) -> Sheet:
@@ -307,7 +309,7 @@ def _read_workbook(path: Path, expected: list[str]) -> Sheet:
                 found = max(_count_expected(cells, expected) for cells in top.values())
                 sheets[about.name] = (found, len(rows)), top, rows
     best, *others = sorted(sheets, key=lambda name: sheets[name][0], reverse=True) or [""]
-    (found, _), top, rows = sheets.get(best, ((0, 0), {}, None))
+    (found, _), top, rows = sheets.get(best, ((0, 0), {}, pd.DataFrame()))
     if others and sheets[others[0]][0][0] == found > 0:
         raise InputError(
             f'{path}: the sheets "{best}" and "{others[0]}" both look like the table. '
@@ -326,15 +328,12 @@ def _check_archive(path: Path) -> bool:
         for name in filter(re.compile(r"xl/worksheets/\w+\.xml").fullmatch, archive.namelist()):
             with archive.open(name) as sheet:
                 corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
-            columns = (
-                reduce(lambda sum_, letter: sum_ * 26 + letter - 64, corner[1], 0) if corner else 0
-            )
+            letters, row = map(bytes.decode, corner.groups()) if corner else ("", "0")
+            columns = reduce(lambda total, letter: total * 26 + ord(letter) - 64, letters, 0)
             # Generous, because the rectangle also counts cells that hold only formatting.
-            if corner and columns * int(corner[2]) > 3 * LIMITS["cells in a workbook"]:
-                raise InputError(
-                    f"{path}: a sheet reaches to cell {(corner[1] + corner[2]).decode()}, too far "
-                    "for a workbook. Copy the table to a new workbook, or save it as CSV."
-                )
+            if columns * int(row) > 3 * LIMITS["cells in a workbook"]:
+                cure = "Copy the table to a new workbook, or save it as CSV."
+                raise InputError(f"{path}: a sheet reaches to cell {letters}{row}, too far. {cure}")
         is_ods = "content.xml" in archive.namelist()
         if is_ods and re.search(rb"rows-spanned=.(?!1\D)", archive.read("content.xml")):
             raise InputError(f"{path}: cells merged down a column need xlsx. Save it as xlsx.")

@@ -45,7 +45,8 @@ class Table:
     notes: list[str]  # what was done on reading, in sentences for the user
 
     def save(self, path: str | Path) -> None:
-        arrays, texts = {}, {}
+        """Text is stored as JSON, since NumPy would pad every string to the longest."""
+        arrays, texts = {}, dict.fromkeys(self.cells)
         for place, (name, column) in enumerate(self.cells.items()):
             values, texts[name] = (column, None) if column.dtype == float else column.factorize()
             arrays[str(place)] = np.asarray(values)
@@ -179,8 +180,8 @@ def read_table(
         except BadCell as bad:
             problems[name] = str(sheet.error(bad.args[0], place, bad.args[1]))
     if problems:
-        cure = f"Mend {listed(problems, most=100)}, or leave out what you do not need with views=."
-        raise InputError("\n".join([*list(problems.values())[:5], cure]))
+        last = f"Mend {listed(problems, most=100)}, or leave out what you do not need with views=."
+        raise InputError("\n".join([*list(problems.values())[:5], last]))
     cells = pd.DataFrame(columns, range(len(ids)), copy=False)
     return Table(ids, id_at is None, labels, groups, cells, [*sheet.notes, *notes])
 
@@ -214,8 +215,8 @@ def _further_headers(sheet: Sheet, label_at: int | None) -> list[int]:
 def _remarks(sheet: Sheet, label_at: int | None) -> set[int]:
     """Comment lines, and the remarks and totals under the table."""
     rows, wide = sheet.rows, sum(map(bool, sheet.names)) > 2
-    lone = rows[0][rows.iloc[:, 1:].isna().all(axis=1)] if wide else {}
-    lines = {line for line, cell in lone.items() if str(cell).startswith("# ")}
+    lone = sheet.lines_with(dict.fromkeys(rows.columns[1:], "")) if wide else []
+    lines = {line for line, cell in rows[0].loc[lone].items() if str(cell).startswith("# ")}
     for row in range(len(rows) - 1, 0, -1):
         cells, above = as_text(rows.iloc[row]), as_text(rows.iloc[row - 1])
         place, first = next(((n, cell) for n, cell in enumerate(cells) if cell), (0, "0"))
@@ -240,7 +241,7 @@ def _copies(sheet: Sheet, id_at: int, ids: list[str]) -> pd.Index:
         )
     repeated = pd.Index(ids).duplicated()
     first = dict(zip(reversed(ids), range(len(ids) - 1, -1, -1), strict=True))
-    for row in np.flatnonzero(repeated):
+    for row in np.flatnonzero(repeated).tolist():
         if as_text(sheet.rows.iloc[row]) != as_text(sheet.rows.iloc[first[ids[row]]]):
             problem = f'"{ids[row]}" is also the id on line {sheet.rows.index[first[ids[row]]]}.'
             cure = "Give each row its own id, or rename the column and set group_column= to it."
