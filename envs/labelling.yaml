@@ -3,10 +3,27 @@ channels:
 dependencies:
   - python=3.12.15
   - jinja2=3.1.6
+  - joblib=1.6.0
   - numpy=2.4.6
   - pandas=3.0.6
   - pillow=12.3.0
+  - python-calamine=0.6.1
+  - scikit-image=0.26.0
   - scikit-learn=1.9.1
   - scipy=1.17.1
-  - tqdm=4.70.1
   - xlsxwriter=3.2.9
+  - pip=26.2.1
+  - pip:
+      - daqp==0.12.1
+      - duckdb==2.0.1
+      - filelock==4.7.0
+      - flask==3.1.3
+      - huggingface-hub==2.9.0
+      - onnx==1.24.0
+      - onnxruntime==1.32.0
+      - pydantic==2.14.1
+      - safetensors==0.8.0
+      - tifffile==2026.3.3
+      - tokenizers==1.0.1
+      - waitress==3.1.0
+      - webencodings==0.6.1

@@ -6,8 +6,8 @@ dependencies:
   - matplotlib-base=3.11.2
   - numpy=2.4.6
   - pandas=3.0.6
-  - pillow=12.3.0
   - scipy=1.17.1
+  - xlsxwriter=3.2.9
   - pip=26.2.1
   - pip:
       - daqp==0.12.1

@@ -2,7 +2,6 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12.15
-  - charset-normalizer=3.5.2
   - numpy=2.4.6
   - pandas=3.0.6
-  - python-calamine=0.6.1
+  - xlsxwriter=3.2.9

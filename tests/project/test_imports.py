@@ -8,14 +8,13 @@ from checkouts import ROOT
 
 LIBRARY = ROOT / "workflow/lib/selflabel"
 MAY_IMPORT = {
-    "sources": set(),
+    "io": set(),
     "learners": set(),
-    "design": {"learners"},
-    "features": {"sources", "design"},
-    "studies": {"design", "learners"},
-    "analysis": {"sources", "design", "learners"},
-    "labelling": {"sources", "features", "design", "learners", "analysis"},
-    "planning": {"sources", "design", "labelling"},
+    "views": {"io"},
+    "studies": {"io", "learners"},
+    "reports": {"io", "learners", "studies"},
+    "labelling": {"io", "learners", "views", "studies", "reports"},
+    "planning": {"io", "learners", "studies"},
 }
 
 
@@ -32,8 +31,9 @@ def test_a_package_imports_only_those_below_it(package):
     assert found & set(MAY_IMPORT) <= MAY_IMPORT[package] | {package}
 
 
-def test_the_shared_modules_import_no_package():
-    assert not imported(r"selflabel\.(\w+)", LIBRARY.glob("*.py")) & set(MAY_IMPORT)
+def test_the_shared_modules_import_only_the_lowest_packages():
+    found = imported(r"selflabel\.(\w+)", LIBRARY.glob("*.py"))
+    assert found & set(MAY_IMPORT) <= {"io", "learners"}
 
 
 def test_the_library_never_imports_snakemake():

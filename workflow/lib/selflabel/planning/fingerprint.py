@@ -12,7 +12,6 @@ from selflabel.io.versions import checksum, digest
 # The distribution behind each third-party module that scripts import.
 DISTRIBUTIONS = {
     "PIL": "pillow",
-    "charset_normalizer": "charset-normalizer",
     "huggingface_hub": "huggingface-hub",
     "python_calamine": "python-calamine",
     "skimage": "scikit-image",
@@ -20,10 +19,9 @@ DISTRIBUTIONS = {
 } | {
     name: name
     for name in (
-        *("daqp", "jinja2", "joblib", "matplotlib", "ncompress", "numpy"),
-        *("duckdb", "flask", "onnx", "onnxruntime", "safetensors"),
-        *("tifffile", "tokenizers", "waitress", "webencodings"),
-        *("pandas", "pooch", "scipy", "threadpoolctl", "tqdm", "xlsxwriter"),
+        *("daqp", "duckdb", "filelock", "flask", "jinja2", "joblib", "matplotlib", "ncompress"),
+        *("numpy", "onnx", "onnxruntime", "pandas", "pooch", "pydantic", "safetensors", "scipy"),
+        *("tifffile", "tokenizers", "tqdm", "waitress", "webencodings", "xlsxwriter"),
     )
 }
 
