@@ -35,7 +35,7 @@ rule part:
     input: "read.txt"
     output: "part{{number}}.txt"
     log: "part{{number}}.log"
-    params: act=config.get("part", "writes")
+    params: act=lambda w: config.get("part" + w.number, config.get("part", "writes"))
     script: "job.py"
 
 rule summary:

@@ -5,9 +5,7 @@ cores: 2 # of one Slurm job, which runs its packed steps that many at a time
 retries: 2 # each attempt asks for more memory and time
 latency-wait: 30
 
-# These two suit a cluster without accounting. With it, remove them and set slurm_account.
-slurm-no-account: true
-slurm-status-command: squeue
+slurm-status-command: squeue # works without accounting, where Snakemake would wait on sacct forever
 slurm-init-seconds-before-status-checks: 5
 seconds-between-status-checks: 5
 
@@ -16,7 +14,7 @@ default-resources:
   # slurm_account: my_project
   # slurm_partition: short
   mem_mb: int((700 + 8 * input.size_mb) * attempt)
-  runtime: int((2 + input.size_mb / 20) * attempt)
+  runtime: int((5 + input.size_mb / 20) * attempt**2)
 
 set-resources:
   # These hold one picture at a time, and take longer with the number of pictures.
@@ -24,9 +22,20 @@ set-resources:
     mem_mb: 1500 * attempt
     runtime: 30 * attempt**2
   quantize: *pictures
-  describe_pictures:
-    mem_mb: (500 + 400 * threads) * attempt
-    runtime: 60 * attempt**2
+  cut_tiles: &tiles
+    mem_mb: 1500 * attempt
+    runtime: 10 * attempt**2
+  correlogram: *tiles
+  histogram: *tiles
+  join_views: *tiles
+  typicalness: *tiles
+  bags: *tiles
+  # A shard has a limited number of items. Sorting copies every picture.
+  describe_items: &items
+    mem_mb: int((2000 + 4 * input.size_mb) * attempt)
+    runtime: 30 * attempt**2
+  embed_tiles: *items
+  sort_pictures: *items
   # These train many models.
   run_set: &training
     mem_mb: int((1000 + 8 * input.size_mb) * attempt)
@@ -34,10 +43,14 @@ set-resources:
   selftraining_variant: *training
   cotraining_variant: *training
   compare_methods: *training
-  suggest_items: *training
-  label_items: *training
+  suggest_items: &learning
+    mem_mb: int((2000 + 8 * input.size_mb) * attempt)
+    runtime: int((15 + input.size_mb / 5) * attempt**2)
+  fit_model: *learning
+  label_items: *learning
 
-# Most steps take a second, so they are packed.
+# Most steps take a second, so they are packed. A step whose request depends on input.size_mb must
+# not share a pack with the step that makes its input: Snakemake would leave that request out.
 groups:
   palette: features
   quantize: features
@@ -58,7 +71,7 @@ groups:
   figure10: results
   figure11: results
   cotraining_tables: results
-  book_set: sets
+  book_set: books
   run_set: sets
   figure_methods: set_results
   figure_pseudo_labels: set_results
@@ -72,7 +85,8 @@ group-components:
   runs: 22
   examples: 5
   results: 3
-  sets: 2
+  books: 5
+  sets: 4
   set_results: 3
   variants: 6
   set_variants: 4

@@ -5,6 +5,8 @@ import subprocess
 import sys
 import sysconfig
 import venv
+import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -32,7 +34,8 @@ def install(what, folder):
 
 
 def state_of(folder):
-    return {file: file.stat().st_mtime_ns for file in folder.rglob("*")}
+    files = filter(Path.is_file, folder.rglob("*"))
+    return {file: file.stat().st_mtime_ns for file in files if "__pycache__" not in file.parts}
 
 
 def from_wheel(source):
@@ -47,10 +50,17 @@ def from_git(source):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [from_wheel, from_git])
-def test_the_installed_command_runs_in_an_empty_folder(source, tmp_path, package):
+def test_the_wheel_carries_every_file_of_the_workflow(source):
+    inside = {Path(name) for name in zipfile.ZipFile(from_wheel(source)).namelist()}
+    for folder in ("config", "envs", "profiles", "scripts", "workflow/report", "workflow/rules"):
+        for file in (source / folder).rglob("*.*"):
+            if file.suffix != ".pyc":
+                assert "selflabel/bundle" / file.relative_to(source) in inside
+
+
+def test_the_installed_command_runs_in_an_empty_folder(source, tmp_path):
     installation, folder = tmp_path / "mon environnement", tmp_path / "dossier vidé"
-    command = install(package(source), installation)
+    command = install(from_git(source), installation)
     source.rename(tmp_path / "gone")
     folder.mkdir()
     before = state_of(installation)
@@ -58,8 +68,9 @@ def test_the_installed_command_runs_in_an_empty_folder(source, tmp_path, package
     small = [setting for setting in SMALL if not setting.startswith(("data", "tile"))]
     output = run(folder, "--config", *small, command=[command])
 
-    assert str(installation) in output
-    assert "not the thesis's VisTex" in output.strip().split("\n\n")[-1]
+    assert len(output.splitlines()) <= 30
+    assert "not the thesis's VisTex" in output
+    assert str(installation) in next(folder.glob(".snakemake/log/*")).read_text()
     assert (folder / "results/sample/cotraining/report.html").is_file()
     assert (folder / "results/selftraining/report.html").is_file()
     assert "Nothing to be done" in run(folder, "--config", *small, command=[command])
@@ -77,13 +88,14 @@ def test_directory_holds_the_data_and_the_results(studied, source, tmp_path):
     assert not (source / "results").exists()
 
 
-def test_the_manuals_module_runs_from_another_workflow(studied, tmp_path):
+def test_the_manuals_module_runs_from_another_workflow_below_its_prefix(studied, tmp_path):
     checkout(tmp_path / "selflabel")
     folder = make_pictures(tmp_path / "other" / "photos").parent
     example = re.search(r"```python\n(.*?)```", (ROOT / "docs/install.md").read_text(), re.S)[1]
     (folder / "Snakefile").write_text(example)
     profile = ("--workflow-profile", "../selflabel/profiles/default")
-    run(folder, "selflabel_cotraining", *profile)
-    assert features_in(folder).equals(features_in(studied))
-    assert (folder / "results/photos/cotraining/report.html").is_file()
+    assert "Job stats" in run(folder, "selflabel_cotraining", *profile)  # the host's own output
+    assert features_in(folder / "textures").equals(features_in(studied))
+    assert (folder / "textures/results/photos/cotraining/report.html").is_file()
+    assert not (folder / "results").exists()
     assert "Nothing to be done" in run(folder, "selflabel_cotraining", *profile)

@@ -1,14 +1,14 @@
-import json
+import re
 import shutil
 import subprocess
 import sys
 
 import pandas as pd
 import pytest
-import yaml
 
-from checkouts import ROOT, SMALL, jobs, make_table, numbers, run, scripts_in
+from checkouts import ROOT, SMALL, make_table, numbers, run, scripts_in
 from selflabel.planning.fingerprint import code_of
+from small_inputs import assert_labelled, few_sweeps, make_items
 from vistex_archive import build_archive, checksum
 
 pytestmark = pytest.mark.skipif(not shutil.which("conda"), reason="conda is not installed")
@@ -17,32 +17,35 @@ pytestmark = pytest.mark.skipif(not shutil.which("conda"), reason="conda is not 
 def test_every_rule_runs_in_its_env_and_gives_the_same_numbers(studied, fresh):
     # With equal versions, even the host's compiled packages would work in the jobs.
     assert "python={}.{}.".format(*sys.version_info) not in (ROOT / "envs/core.yaml").read_text()
-    ran = set()
 
     def in_conda(*targets, settings):
-        output = run(fresh, *targets, "--sdm", "conda", "--config", *settings)
-        assert "Activating conda environment" in output
-        ran.update(job.partition(".")[0].partition("/")[0] for job in jobs(output))
+        run(fresh, *targets, "--sdm", "conda", "--config", *settings)
 
     in_conda(settings=SMALL)
     for ours, theirs in zip(numbers(fresh), numbers(studied), strict=True):
         pd.testing.assert_frame_equal(ours, theirs)
 
-    sweeps = dict.fromkeys(yaml.safe_load((ROOT / "config/config.yaml").read_text())["sweeps"])
-    del sweeps["choosing_labels"], sweeps["selftraining_labels"]
-    in_conda("sweeps", "suggest", settings=[*SMALL, f"sweeps={json.dumps(sweeps)}"])
+    in_conda("sweeps", settings=[*SMALL, few_sweeps()])
+
+    in_conda("suggest", "sort", settings=make_items(fresh, "pictures"))
+    assert_labelled(fresh, "pictures")
+    in_conda("label", settings=make_items(fresh, "texts"))
+    assert_labelled(fresh, "texts")
 
     table = make_table()
     table.assign(label=table["label"][:100]).to_excel(fresh / "rows.xlsx", index=False)
-    in_conda("label", "compare", settings=["data=rows.xlsx", "splits=2"])
+    in_conda("compare", settings=["data=rows.xlsx", "splits=2"])
 
     (fresh / "VisTex.tar.gz").write_bytes(build_archive())
     source = ["vistex_source=VisTex.tar.gz", f"vistex_sha256={checksum(build_archive())}"]
-    in_conda("resources/vistex/TERMS.txt", settings=source)
+    in_conda("download_vistex", "cut_sample", settings=source)
 
-    logs = {"shards": "run_conditions", "download": "download_vistex"}
-    scripts = {file.stem for file in (ROOT / "scripts").glob("*.py")}
-    assert {logs.get(job, job) for job in ran} == scripts
+    logs = "".join(log.read_text() for log in fresh.glob(".snakemake/log/*"))
+    assert "Activating conda environment" in logs
+    ran = set(re.findall(r"^Finished jobid: .* \(Rule: (\w+)", logs, re.MULTILINE))
+    # The page waits for a person, and the tiles' view is opt-in. Their imports are checked below.
+    scripts = {file.stem for file in ROOT.glob("scripts/*/*.py")}
+    assert scripts - ran == {"serve_page", "embed_tiles"}
     assert_envs_stand_alone(fresh)
 
 

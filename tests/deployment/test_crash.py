@@ -7,7 +7,7 @@ from checkouts import SMALL, assert_same_numbers, run, start
 
 def test_a_killed_run_resumes_with_other_shards_and_cores_to_the_same_numbers(studied, fresh):
     config = ("--config", *SMALL, "shard_by=positive,bag")
-    process = start(fresh, *config)
+    process = start(fresh, "--verbose", *config)
     for line in process.stdout:
         if re.search("Finished.*run_conditions", line):
             break

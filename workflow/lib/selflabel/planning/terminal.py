@@ -18,6 +18,8 @@ from selflabel.jobs import BAD_INPUT, LOGS_ARE_READ, TOLD
 
 # Of Snakemake's notes, only these say why a run waits or ends.
 NOTES = ("Nothing to be done", "Creating conda", "Trying to restart", "Terminating", "Will exit")
+# The Slurm plug-in warns of this again and again. Where an account is needed, sbatch says so.
+NO_ACCOUNT = ("No SLURM account given", "No account was given", "Unable to guess SLURM account")
 AFTER_FAILURE = re.compile("Exiting because a job|At least one job did not|Removing output files")
 BAR = "{percentage:3.0f}%|{bar:20}| {n} of {total} steps{postfix}"
 
@@ -56,8 +58,8 @@ class Terminal(logging.Handler):
         self.succeeded |= text.startswith("Nothing to be done")
         if self._is_about_bad_input(record, event):
             return
-        is_news = record.levelno >= logging.WARNING or text.startswith(NOTES)
-        if is_news or not (self.brief and self.started):
+        is_warning = record.levelno >= logging.WARNING and not text.startswith(NO_ACCOUNT)
+        if is_warning or text.startswith(NOTES) or not (self.brief and self.started):
             with tqdm.external_write_mode(sys.stderr):
                 self.default.handle(record)
         self._follow(record, event)
@@ -73,7 +75,7 @@ class Terminal(logging.Handler):
             self.bar = tqdm(total=record.stats["total"], bar_format=BAR, leave=False, disable=None)
         elif event == "job_info":
             self.running[record.jobid] = record
-            for log in record.log:  # or a job that never starts would repeat an old message
+            for log in [] if record.local else record.log:  # if it never starts, none is left over
                 Path(log).unlink(missing_ok=True)
         elif event == "job_finished":
             job = self.running.pop(record.job_id)
