@@ -14,8 +14,10 @@ from sklearn.datasets import make_classification
 from benchmarks.real_data import unpack_eurosat
 from benchmarks.timing import run_workflow
 from selflabel.home import HOME
-from selflabel.io.folder import implied_labels, list_pictures
-from selflabel.planning.plan import BAGS, Plan
+from selflabel.io.folder import list_pictures
+from selflabel.io.folder_labels import implied_labels
+from selflabel.planning.plan import Plan
+from selflabel.planning.studies import BAGS
 from selflabel.reports.table_formats import markdown
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.typicalness import (
@@ -66,7 +68,7 @@ def own_data(data: Path, folder: Path) -> Iterator[Case]:
         table = pd.DataFrame(X.round(6)).add_prefix("x").assign(label=y).reset_index(names="id")
         table.to_csv(folder / f"rows{rows}.csv", index=False)
         yield from labelling(f"{rows:,} × 50", f"rows{rows}.csv", table[["id", "label"]], folder)
-    classes = implied_labels(list_pictures(unpack_eurosat(data, folder)))
+    classes = implied_labels(list(list_pictures(unpack_eurosat(data, folder))))
     labels = pd.DataFrame(classes.items(), columns=["id", "label"])
     yield from labelling("EuroSAT, 3,000 pictures", "eurosat", labels, folder)
 
@@ -77,7 +79,7 @@ def sampling_error(corpus: Corpus) -> Iterator[dict[str, Any]]:
         overall_typicalness(typicalness_by_view(corpus.views, corpus.codes, 0, limit))
         for limit in (len(corpus.codes), EXACT_UP_TO)
     )
-    settings = Plan({}).study(*BAGS)
+    settings = Plan({}).studies.study(*BAGS)
     bags = [fill_bags(each, corpus.codes, corpus.classes, settings) for each in (exact, sampled)]
     for code, name in enumerate(corpus.classes):
         members = corpus.codes == code
