@@ -5,8 +5,10 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
+from selflabel.learners import methods
 from selflabel.learners.base import stratified_folds
-from selflabel.learners.methods import CrossValidation, fit_method, tuned_svm
+from selflabel.learners.distances import lookup
+from selflabel.learners.methods import fit_method, fold_errors, tuned_svm
 from selflabel.planning.studies import StudyPlan
 from selflabel.settings import Settings
 
@@ -29,23 +31,23 @@ def test_columns_keep_their_units_where_standardising_would_blow_up_noise():
 def test_the_errors_are_those_of_scikit_learns_cross_validation(gamma, classes):
     X, y = make_circles(60, noise=0.2, factor=0.5, random_state=0)
     y[X[:, 0] > 0.5] = classes - 1
-    validation = CrossValidation(rbf_kernel(X, gamma=gamma), y)
+    kernel, unbound = lookup(rbf_kernel(X, gamma=gamma)), {}
     for C in (1, 10, 100):
         predicted = cross_val_predict(
             SVC(C=C, gamma=gamma), X, y, cv=PredefinedSplit(stratified_folds(y))
         )
-        assert sum(validation.errors(C)) == (predicted != y).sum()
+        assert sum(fold_errors(kernel, y, C, unbound)) == (predicted != y).sum()
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_the_search_ends_with_the_first_of_the_best_trials(monkeypatch, seed):
-    trials, errors = [], CrossValidation.errors
+    trials = []
 
-    def recording(self, C):
-        trials.append((sum(errors(self, C)), C, self._kernel))
-        return errors(self, C)
+    def recording(kernel, y, C, unbound):
+        trials.append((sum(fold_errors(kernel, y, C, {})), C, kernel(np.r_[:40], np.r_[:40])))
+        return fold_errors(kernel, y, C, unbound)
 
-    monkeypatch.setattr(CrossValidation, "errors", recording)
+    monkeypatch.setattr(methods, "fold_errors", recording)
     X, y = make_circles(40, noise=0.3, factor=0.5, random_state=seed)
     scaler, svm = tuned_svm(X * [1, 3], y)
     _, C, kernel = min(trials, key=lambda trial: trial[0])

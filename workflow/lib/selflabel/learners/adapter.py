@@ -89,7 +89,9 @@ class MetaLabeller(PseudoLabeller):
                 centred = np.subtract(X, X[0], dtype=float)
                 return NearestNeighbours(centred, len(self.classes_), model.n_neighbors)
             if type(model) is SVC and callable(model.kernel) and is_finite(X):
-                return KernelLearner(model, X)
+                # On row numbers, the kernel is evaluated once and not in every round.
+                kernel = pairwise(X, model.kernel, MOST_KERNEL_ROWS)
+                return ClassifierLearner(clone(model).set_params(kernel=kernel), np.arange(len(X)))
         return ClassifierLearner(model, X, measure)
 
     def _record(self, labelled: Labelled, n_rows: int) -> None:
@@ -148,30 +150,18 @@ class ClassifierLearner:
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> None:
         with config_context(skip_parameter_validation=len(self.rows) > 0):
             self.rows, self.labels = rows, labels
-            self.model.fit(self._input(rows), labels)
+            self.model.fit(take_rows(self.X, rows), labels)
 
     def judge(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        X = self._input(rows)
+        X = take_rows(self.X, rows)
         probabilities, confidence = class_scores(self.model, X)
         predicted = probabilities.argmax(axis=0)
         if self.measure is None:
             return predicted, _unsaturated(confidence, self.model, X)
-        confidence = self.measure(self.model, X, predicted, self._input(self.rows), self.labels)
+        confidence = self.measure(
+            self.model, X, predicted, take_rows(self.X, self.rows), self.labels
+        )
         return predicted, np.asarray(confidence, dtype=float)
-
-    def _input(self, rows: np.ndarray) -> Any:
-        return take_rows(self.X, rows)
-
-
-class KernelLearner(ClassifierLearner):
-    """An SVM whose kernel function is evaluated once, not in every round."""
-
-    def __init__(self, model: SVC, X: np.ndarray) -> None:
-        super().__init__(clone(model).set_params(kernel="precomputed"), X)
-        self._kernel = pairwise(X, model.kernel, MOST_KERNEL_ROWS)
-
-    def _input(self, rows: np.ndarray) -> np.ndarray:
-        return self._kernel(rows, self.rows)
 
 
 def _is_plain_knn(model: Any) -> bool:

@@ -32,8 +32,11 @@ def pairwise(X: np.ndarray, measure: Pairwise, most_kept: int) -> Pairwise:
     """`measure` between rows given by number. On a small X, each pair is computed just once."""
     if len(X) > most_kept:
         return lambda rows, columns: measure(X[rows], X[columns])
-    kept = measure(X, X)
-    return lambda rows, columns: kept.take(rows, axis=0).take(columns, axis=1)
+    return lookup(measure(X, X))
+
+
+def lookup(matrix: np.ndarray) -> Pairwise:
+    return lambda rows, columns: matrix.take(rows, axis=0).take(columns, axis=1)
 
 
 def gaussian_kernel(

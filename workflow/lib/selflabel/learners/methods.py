@@ -18,7 +18,9 @@ from selflabel.learners.auto import AutoClassifier
 from selflabel.learners.base import default_knn, stratified_folds
 from selflabel.learners.cotraining import CoTrainingClassifier
 from selflabel.learners.distances import (
+    Pairwise,
     gaussian_kernel,
+    lookup,
     median_squared_distance,
     squared_distances,
     view_scales,
@@ -87,8 +89,10 @@ def tuned_svm(X: np.ndarray, y: np.ndarray, random_state: Any = 0) -> Pipeline:
         scaled = StandardScaler(with_std=standardise).fit_transform(X)[rows]
         distances, width = squared_distances(scaled, scaled), median_squared_distance(scaled, rng)
         for gamma in np.divide(SHARPNESSES, width):
-            validation = CrossValidation(np.exp(-gamma * distances), y[rows])
-            trials |= {(standardise, gamma, C): validation.errors(C) for C in PENALTIES}
+            kernel = lookup(np.exp(-gamma * distances))
+            unbound: dict[int, tuple[float, int]] = {}
+            for C in PENALTIES:
+                trials[standardise, gamma, C] = fold_errors(kernel, y[rows], C, unbound)
     # Only the trial with the fewest errors so far goes on to its next fold. So the first to finish
     # is the best, and the others stop early.
     errors = dict.fromkeys(trials, 0)
@@ -98,39 +102,25 @@ def tuned_svm(X: np.ndarray, y: np.ndarray, random_state: Any = 0) -> Pipeline:
     return make_pipeline(StandardScaler(with_std=standardise), _gaussian_svm(C, gamma)).fit(X, y)
 
 
-class CrossValidation:
-    """Of SVMs on one kernel matrix."""
+def fold_errors(
+    kernel: Pairwise, y: np.ndarray, C: float, unbound: dict[int, tuple[float, int]]
+) -> Iterator[int]:
+    """An SVM's errors, fold by fold. `kernel` takes row numbers.
 
-    def __init__(self, kernel: np.ndarray, y: np.ndarray) -> None:
-        self._kernel, self._y = kernel, y
-        self._machine = SVC(kernel="precomputed", random_state=np.random.RandomState(0))
-        # A class's only row is never held out: no setting could get it right.
-        self._folds = np.where(np.bincount(y)[y] > 1, stratified_folds(y), -1)
-        self._unbound: dict[int, tuple[float, int]] = {}  # by fold: a C, and its errors
-
-    def errors(self, C: float) -> Iterator[int]:
-        """Fold by fold."""
-        for fold in np.unique(self._folds[self._folds >= 0]):
-            # Once no weight reaches C, a larger C gives the same machine.
-            smaller, errors = self._unbound.get(fold, (np.inf, 0))
-            yield errors if smaller < C else self._errors_in(fold, C)
-
-    def _errors_in(self, fold: int, C: float) -> int:
-        test, train, machine = self._folds == fold, self._folds != fold, self._machine
-        if len(np.unique(self._y[train])) < 2:
-            return 0
-        to_train, machine.C = self._kernel.compress(train, axis=1), C
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            machine.fit(to_train[train], self._y[train])
-            if len(machine.classes_) > 2:
-                predicted = machine.predict(to_train[test])
-            else:  # the same, without the checks that outlast the work
-                values = to_train[test][:, machine.support_] @ machine.dual_coef_[0]
-                predicted = machine.classes_.take(values + machine.intercept_ >= 0)
-        errors = int((predicted != self._y[test]).sum())
-        if abs(machine.dual_coef_).max() < C:
-            self._unbound[fold] = C, errors
-        return errors
+    Once no weight reaches C, a larger C gives the same machine. `unbound` keeps such a C by fold.
+    """
+    # A class's only row is never held out: no setting could get it right.
+    folds = np.where(np.bincount(y)[y] > 1, stratified_folds(y), -1)
+    machine = SVC(C=C, kernel=kernel, random_state=np.random.RandomState(0))
+    for fold in np.unique(folds[folds >= 0]):
+        test, train = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
+        smaller, errors = unbound.get(fold, (np.inf, 0))
+        if smaller > C and np.ptp(y[train]):
+            with config_context(assume_finite=True, skip_parameter_validation=True):
+                errors = int((machine.fit(train, y[train]).predict(test) != y[test]).sum())
+            if abs(machine.dual_coef_).max() < C:
+                unbound[fold] = C, errors
+        yield errors
 
 
 def _helper(name: str, X: np.ndarray, settings: MethodSettings) -> Any:
