@@ -19,8 +19,7 @@ from selflabel.io.book import load_book_set
 from selflabel.io.pictures import read_picture
 from selflabel.reports.table_formats import markdown
 from selflabel.views.correlogram import correlogram_features
-from selflabel.views.palette import quantize
-from selflabel.views.palettes_of_files import palettes_for
+from selflabel.views.palette import palettes_for, quantize
 from selflabel.views.tiles import cut
 
 Row = tuple[str, str, float, float]  # the work, the peer, its seconds and ours
@@ -66,8 +65,9 @@ def whole_study(scratch: Path, study: list[str], work: Path) -> Iterator[Row]:
 
 
 def correlogram(data: Path) -> Iterator[Row]:
-    files = [str(file) for file in sorted(data.glob("vistex-512/*.ppm"))[::4]]
-    pictures = map(quantize, map(read_picture, files), palettes_for(files, "kmeans", COLOURS, 0))
+    originals = [read_picture(file) for file in sorted(data.glob("vistex-512/*.ppm"))[::4]]
+    palettes = palettes_for(originals, len(originals), "kmeans", COLOURS, 0)
+    pictures = map(quantize, originals, palettes)
     tiles = np.concatenate([cut(picture, TILE) for picture in pictures])
 
     def peer() -> None:

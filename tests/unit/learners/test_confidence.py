@@ -25,7 +25,7 @@ def test_svm_conf_of_two_training_points_is_the_worked_one():
     expected = abs(right - left) / (1 - np.exp(-4)) * np.maximum(left, right)
     ours = GaussianSvm(X, 2, 10, 1)
     ours.fit(np.arange(2), labels)
-    assert ours.judge(np.arange(6))[1] == pytest.approx(expected, abs=1e-6)
+    assert ours.classify(np.arange(6))[1] == pytest.approx(expected, abs=1e-6)
     public = confidence(svm_conf, SVC(C=10, gamma=1), X, X[:2], labels)
     assert public == pytest.approx(expected, abs=1e-6)
 
@@ -34,7 +34,7 @@ def test_knn_conf_averages_seven_rows_of_the_predicted_class_or_all_that_there_a
     X, labels = np.c_[[1.0, 2, 3, 4, 5, 6, 7, 8, 20, 24, 0, 21]], np.repeat([0, 1], [8, 2])
     ours = ThesisNeighbours(X, 2, 3, 7)
     ours.fit(np.arange(10), labels)
-    assert ours.judge(np.array([10, 11]))[1] == pytest.approx([1 / 4, 1 / 2])
+    assert ours.classify(np.array([10, 11]))[1] == pytest.approx([1 / 4, 1 / 2])
     public = confidence(knn_conf, KNeighborsClassifier(3), X[10:], X[:10], labels)
     assert public == pytest.approx([1 / 4, 1 / 2])
 

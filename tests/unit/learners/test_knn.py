@@ -14,7 +14,7 @@ def test_votes_agree_with_scikit_learn_as_the_training_set_grows(blobs, k, class
         rows = np.arange(699, 699 - size, -1)
         ours.fit(rows, truth[rows])
         theirs = KNeighborsClassifier(k).fit(X[rows], truth[rows])
-        predicted, confidence = ours.judge(np.arange(700))
+        predicted, confidence = ours.classify(np.arange(700))
         np.testing.assert_array_equal(predicted, theirs.predict(X))
         np.testing.assert_allclose(confidence, theirs.predict_proba(X).max(axis=1))
 
@@ -23,13 +23,13 @@ def test_votes_agree_with_scikit_learn_as_the_training_set_grows(blobs, k, class
 def test_of_two_equally_near_rows_the_one_that_joined_first_votes(rows):
     knn = NearestNeighbours(np.c_[[-1.0, 1, 0]], 2, 1)
     knn.fit(np.array(rows), np.array(rows))
-    assert knn.judge(np.array([2]))[0] == rows[0]
+    assert knn.classify(np.array([2]))[0] == rows[0]
 
 
 def test_with_fewer_rows_than_k_all_of_them_vote():
     knn = NearestNeighbours(np.c_[[0.0, 1, 2, 3]], 2, 5)
     knn.fit(np.arange(3), np.array([0, 1, 1]))
-    assert np.ravel(knn.judge(np.array([3]))) == pytest.approx([1, 2 / 3])
+    assert np.ravel(knn.classify(np.array([3]))) == pytest.approx([1, 2 / 3])
 
 
 def test_one_neighbour_votes_while_a_class_has_a_single_row_and_three_afterwards():
@@ -48,4 +48,4 @@ def test_rows_that_are_asked_about_at_different_times_get_scikit_learns_answers(
     for size, asked in ((5, np.arange(60, 80)), (9, np.arange(70, 90)), (30, np.arange(75, 85))):
         ours.fit(np.arange(size), truth[:size])
         expected = KNeighborsClassifier(3).fit(X[:size], truth[:size]).predict_proba(X[asked])
-        np.testing.assert_allclose(ours.judge(asked), [expected.argmax(1), expected.max(1)])
+        np.testing.assert_allclose(ours.classify(asked), [expected.argmax(1), expected.max(1)])

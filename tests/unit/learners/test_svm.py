@@ -58,7 +58,7 @@ def test_each_kept_fit_gives_the_logistic_of_its_own_decision_values(blobs, clas
 def test_a_training_set_of_one_class_answers_that_class(blobs, only):
     svm = GaussianSvm(blobs()[0], 2, 10, 0.1)
     svm.fit(np.arange(4), np.full(4, only))
-    assert set(svm.judge(np.arange(120))[0]) == {only}
+    assert set(svm.classify(np.arange(120))[0]) == {only}
 
 
 def test_rows_that_are_all_equal_get_the_commoner_class():

@@ -152,7 +152,7 @@ class ClassifierLearner:
             self.rows, self.labels = rows, labels
             self.model.fit(take_rows(self.X, rows), labels)
 
-    def judge(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def classify(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         X = take_rows(self.X, rows)
         probabilities, confidence = class_scores(self.model, X)
         predicted = probabilities.argmax(axis=0)

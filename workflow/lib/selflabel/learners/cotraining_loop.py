@@ -43,7 +43,7 @@ def co_train(
                 quota = schedule.picks
                 if schedule.in_ratio:
                     quota = quota_in_ratio(ratio, labelled.labels, per_learner)
-                predicted, confidence = learner.judge(buffer)
+                predicted, confidence = learner.classify(buffer)
                 picked = most_confident(predicted, confidence, quota)
                 labelled = labelled.extended(buffer[picked], predicted[picked], round_number)
                 buffer = np.delete(buffer, picked)

@@ -29,7 +29,7 @@ class NearestNeighbours:
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> None:
         self.rows, self.labels = rows, labels
 
-    def judge(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def classify(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         nearest, start = self._nearest.take(rows, axis=1), self._compared[rows].min()
         if self._compared[rows].max() > start:  # co-training's buffer has new rows among the old
             nearest[:], start = NO_NEIGHBOUR, 0
@@ -51,7 +51,7 @@ class ThesisNeighbours:
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> None:
         self.rows, self.labels, self._voters = rows, labels, most_voters(self.k, labels)
 
-    def judge(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def classify(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         distances = self._distances(self.rows, rows)
         nearest = np.sort(_as_neighbours(distances.copy(), 0), axis=0)[: self._voters]
         predicted = _vote(nearest, self.labels, self.n_classes).argmax(axis=0)

@@ -16,7 +16,7 @@ class Learner(Protocol):
 
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> None: ...
 
-    def judge(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def classify(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The predicted class of each row, and a confidence by which to rank the rows."""
         ...
 

@@ -139,12 +139,12 @@ def _candidates(
     learner: Learner, helpers: Sequence[Learner], rows: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Places in `rows` on which everyone agrees, with their class and confidence."""
-    predicted, confidence = learner.judge(rows)
+    predicted, confidence = learner.classify(rows)
     agreed = np.ones(len(rows), dtype=bool)
     if helpers:
         confidence = np.zeros(len(rows))
     for helper in helpers:
-        opinion, certainty = helper.judge(rows)
+        opinion, certainty = helper.classify(rows)
         agreed &= opinion == predicted
         # Ranks, because helpers measure confidence on unlike scales.
         confidence += np.searchsorted(np.sort(certainty), certainty)

@@ -39,7 +39,7 @@ class GaussianSvm:
     def decisions(self, rows: np.ndarray) -> np.ndarray:
         return self._decisions(self._kernel(self.rows, rows))
 
-    def judge(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def classify(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         kernel = self._kernel(self.rows, rows)
         decisions = self._decisions(kernel)
         return decisions.argmax(axis=0), svm_confidence(decisions, kernel)

@@ -75,7 +75,7 @@ def _draw_row(row: list[Axes], name: str, rng: np.random.Generator) -> pd.DataFr
     svm = GaussianSvm(np.vstack([points, np.column_stack([x.ravel(), y.ravel()])]), 2, C, GAMMA)
     svm.fit(np.arange(len(points)), labels)
     plane = np.arange(len(points), len(svm.X))
-    decision, confidence = svm.decisions(plane)[1], svm.judge(plane)[1]
+    decision, confidence = svm.decisions(plane)[1], svm.classify(plane)[1]
 
     limit = abs(decision).max()
     for axes, values, low in ((row[0], decision, -limit), (row[1], confidence, 0)):
