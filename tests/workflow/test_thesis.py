@@ -1,4 +1,4 @@
-from checkouts import checkout, jobs, refusal, run
+from checkouts import checkout, refusal, run
 from vistex_archive import build_archive, checksum, serve
 
 
@@ -16,7 +16,7 @@ def test_thesis_downloads_once_and_sets_the_claims_beside_the_run(tmp_path):
 
     with serve(archive) as url:
         output = run(folder, *thesis(url))
-    assert "download" in jobs(output)
+    assert "Open results/vistex/cotraining/report.html" in output
     assert "research" in output
     assert len(list(folder.glob("resources/vistex/*.ppm"))) == 61
     page = (folder / "results/vistex/cotraining/report.html").read_text()
