@@ -19,7 +19,8 @@ def test_every_rule_runs_in_its_env_and_gives_the_same_numbers(studied, fresh):
     assert "python={}.{}.".format(*sys.version_info) not in (ROOT / "envs/core.yaml").read_text()
 
     def in_conda(*targets, settings):
-        run(fresh, *targets, "--sdm", "conda", "--config", *settings)
+        output = run(fresh, *targets, "--sdm", "conda", "--config", *settings)
+        assert len([line for line in output.splitlines() if "conda" not in line]) <= 30, output
 
     in_conda(settings=SMALL)
     for ours, theirs in zip(numbers(fresh), numbers(studied), strict=True):

@@ -6,13 +6,9 @@ from pathlib import Path
 
 from selflabel.home import HOME
 
-PACKAGED_PROFILE = "profiles/slurm"
-
 
 def main() -> None:
-    arguments = [
-        str(HOME / word) if word == PACKAGED_PROFILE and not Path(word).exists() else word
-        for word in sys.argv[1:]
-    ]
+    slurm = "profiles/slurm"  # the packaged profile, unless the user has one there
+    words = [str(HOME / w) if w == slurm and not Path(w).exists() else w for w in sys.argv[1:]]
     snakemake = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
-    os.execv(sys.executable, snakemake + arguments)
+    os.execv(sys.executable, snakemake + words)

@@ -24,9 +24,8 @@ def logged(path: str) -> Iterator[None]:
     started = time.perf_counter()
     with Path(path).open("w", buffering=1, encoding="utf-8") as log, redirect_stdout(log):
         try:
-            with warnings.catch_warnings():
-                warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}")
-                yield
+            warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}")
+            yield
         except InputError as error:
             print(f"\nError: {error}")  # on a line of its own, also after a progress bar
             if LOGS_ARE_READ not in os.environ:

@@ -90,9 +90,8 @@ class Terminal(logging.Handler):
             self.bar.n, self.bar.total = record.done, record.total
             self.succeeded = record.done == record.total
         if event in ("job_info", "progress"):
-            self.bar.set_postfix_str(
-                ", ".join(sorted({j.rule_name for j in self.running.values()}))
-            )
+            rules = {job.rule_name for job in self.running.values()}
+            self.bar.set_postfix_str(", ".join(sorted(rules)))
 
     def _is_about_bad_input(self, record: Any, event: str | None) -> bool:
         """Prints an InputError's message, in place of all that Snakemake says about it."""
@@ -100,7 +99,7 @@ class Terminal(logging.Handler):
             failed = getattr(record, "job_error_info", [vars(record)])
             jobs = [self.running[job["jobid"]] for job in failed]
             messages = [message for job in jobs for message in _find(r"^Error: .*", job)]
-            if not messages:
+            if not messages or any(_find("^Traceback", job) for job in jobs):
                 return self.refused and getattr(record, "indent", False)  # the rest of its group
             for job in jobs:  # another attempt would meet the same input
                 self.workflow.get_rule(job.rule_name).restart_times = 0
