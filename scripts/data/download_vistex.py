@@ -1,15 +1,14 @@
 from pathlib import Path
 
-from selflabel.io.versions import record_outputs
-from selflabel.io.vistex import VISTEX_PICTURES, VISTEX_SHA256, VISTEX_URL
+from selflabel.io.versions import save_json
+from selflabel.io.vistex import VISTEX_SHA256, VISTEX_URL
 from selflabel.io.vistex_download import fetch_vistex
 from selflabel.jobs import logged, tell
 
 with logged(snakemake.log[0]):
-    marker, settings = Path(snakemake.output.terms), snakemake.params.settings
+    marker, settings = Path(snakemake.output.terms), snakemake.params.request
     source = settings["vistex_source"] or VISTEX_URL
     terms = fetch_vistex(marker.parent, source, settings["vistex_sha256"] or VISTEX_SHA256)
     tell(terms)
     marker.write_text(terms + "\n", encoding="utf-8")
-    pictures = [marker.parent / name for name in VISTEX_PICTURES]
-    record_outputs(pictures, marker.parent / "files.json", snakemake.params.version)
+    save_json(settings, marker.parent / "request.json")

@@ -74,7 +74,7 @@ def test_moving_the_checkout_and_touching_every_input_reruns_nothing(moved):
     ("file", "expected"),
     [
         ("scripts/cotraining_results/figure11.py", {"figure11", "cotraining_report"}),
-        (f"{LIBRARY}/reports/figures/accuracy.py", {"figure10", "cotraining_report"}),
+        (f"{LIBRARY}/reports/figures/conditions.py", {"figure10", "figure11", "cotraining_report"}),
         (
             f"{LIBRARY}/reports/figures/style.py",
             FIGURES | {"cotraining_report", "selftraining_report"},

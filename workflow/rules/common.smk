@@ -9,7 +9,6 @@ if library.is_dir():
     sys.path.insert(0, str(library))
 
 from selflabel.io.folder import BUILT_IN
-from selflabel.io.versions import output_version
 from selflabel.planning import targets
 from selflabel.planning.fingerprint import fingerprint, installed, versions
 from selflabel.planning.plan import Plan, without_traceback
@@ -82,20 +81,12 @@ def model_file(wildcards):
     return f"results/{wildcards.name}/model.npz"
 
 
-def claimed(wildcards):
-    return [RECORDS_SINCE]
-
-
 def described(wildcards):
     return {"dataset": plan.described(wildcards.name)["dataset"]}
 
 
 def usable_label_counts(source):
     return targets.usable_label_counts(plan, source)
-
-
-def content(wildcards):
-    return ""
 
 
 def input_checksums(wildcards):

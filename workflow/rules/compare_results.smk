@@ -52,7 +52,6 @@ rule compare_report:
         title=title,
         settings=lambda w: plan.record(w.name, "significance", "figures", "compare")
         | studies.compare_settings(),
-        content=content,
         inputs=input_checksums,
         versions=package_versions,
     script:

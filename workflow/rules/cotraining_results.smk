@@ -40,7 +40,7 @@ rule figure5:
 rule figure8:
     """How a kernel makes classes separable."""
     input:
-        claimed,
+        RECORDS_SINCE,
     output:
         **figure_files("results/{name}/cotraining/figures/figure8", "figure8", "Co-training"),
     log:
@@ -58,7 +58,7 @@ rule figure8:
 rule figure9:
     """Where SVM_CONF is high."""
     input:
-        claimed,
+        RECORDS_SINCE,
     output:
         **figure_files("results/{name}/cotraining/figures/figure9", "figure9", "Co-training"),
     log:
@@ -156,7 +156,6 @@ rule cotraining_report:
         settings=lambda w: plan.record(
             w.name, "palette", "runs", "significance", "figures", "cotraining"
         ),
-        content=content,
         inputs=input_checksums,
         versions=package_versions,
     script:

@@ -8,8 +8,7 @@ rule download_vistex:
     conda:
         "../../envs/download.yaml"
     params:
-        settings=plan.pick("vistex_source", "vistex_sha256"),
-        version=lambda w: output_version(BUILT_IN["vistex"] / "files.json"),
+        request=lambda w: plan.vistex_request(),
     script:
         "../../scripts/data/download_vistex.py"
 

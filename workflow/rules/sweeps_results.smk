@@ -53,7 +53,7 @@ rule sweeps_report:
     params:
         code=page_code("sweeps_report", "sweeps"),
         title=title,
-        views=lambda w: plan[w.name].views,
+        views=lambda w: plan.found(w.name, "items").get("views"),
         settings=lambda w: plan.record(
             w.name,
             "palette",
@@ -65,7 +65,6 @@ rule sweeps_report:
             "selftraining",
             "sweeps",
         ),
-        content=content,
         inputs=input_checksums,
         versions=package_versions,
     script:

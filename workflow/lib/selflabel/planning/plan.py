@@ -78,6 +78,12 @@ class Plan:
         own = self.pick(*TABLE_SETTINGS) if source.is_table else {}
         return {"data": source.data, "is_table": source.is_table, "table": own} | self.pick("model")
 
+    def vistex_request(self) -> dict[str, Any]:
+        """The last one while all pictures are there, so that only missing ones start a download."""
+        last = load_record(VISTEX_FOLDER / "request.json")
+        new = self.pick("vistex_source", "vistex_sha256") | {"number": last.get("number", 0) + 1}
+        return last if last and has_vistex(VISTEX_FOLDER) else new
+
     def label_settings(self) -> dict[str, Any]:
         draw = ("check_count", "seed") if self.settings.checked else ()
         columns = ("id_column", "label_column", "encoding")

@@ -9,11 +9,9 @@ from pathlib import Path
 
 from selflabel.errors import InputError
 from selflabel.io.folder import BUILT_IN, VISTEX_FOLDER, files_of, folder_of, model_file
-from selflabel.io.versions import digest, load_record
 from selflabel.io.vistex import VISTEX_PICTURES, has_vistex
 from selflabel.settings import Settings
 
-__all__ = ["digest"]
 RESULTS = Path("results")
 _UNSAFE_IN_A_NAME = re.compile(r"[^\w .+-]|^[ .-]|[ .]$")
 
@@ -96,10 +94,6 @@ class Source:
                 f"A relative path starts from {Path.cwd()}."
             )
         return list(map(str, files))
-
-    @property
-    def views(self) -> list[str]:
-        return load_record(self.folder / "work" / "items.json").get("views", [])
 
     @cached_property
     def is_vistex(self) -> bool:

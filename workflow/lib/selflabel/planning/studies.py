@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from selflabel.errors import InputError
+from selflabel.io.versions import digest
 from selflabel.learners.method_names import METHODS
-from selflabel.planning.source import Source, digest
+from selflabel.planning.source import Source
 from selflabel.settings import CotrainingVariant, SelftrainingVariant, Settings, Sweep
 from selflabel.studies.conditions import learner_kinds
 
