@@ -142,6 +142,7 @@ def shows(path, expected):
         (np.uint8(COLOURS * 255), {"photometric": "minisblack", "planarconfig": "contig"}, COLOURS),
         (np.float32(COLOURS), {"photometric": "rgb"}, COLOURS),
         (RAMP / 1024, {}, RAMP),
+        (np.int8((RAMP * 255).round() - 128), {}, RAMP),
         (np.uint16(65535 - RAMP * 65535), {"photometric": "miniswhite"}, RAMP),
         (np.uint8(255 - RAMP * 255), {"photometric": "miniswhite"}, RAMP),
         (np.rot90(TEN_BITS), {"extratags": [(274, "H", 1, 6)]}, COLOURS),
@@ -158,14 +159,16 @@ def test_deep_tiffs_in_lzw(tmp_path, values):
 
 
 @pytest.mark.parametrize("order", "<>")
-def test_sixteen_bit_colours_in_a_coding_that_is_left_to_pillow(tmp_path, order):
+@pytest.mark.parametrize("kind", ["u2", "i2", "i4", "f4"])
+def test_both_byte_orders_in_a_coding_that_is_left_to_pillow(tmp_path, order, kind):
+    values, expected = (TEN_BITS, COLOURS) if kind == "u2" else (TEN_BITS[..., 0], RAMP)
     # PackBits, with each byte as a run of one.
-    strip = b"".join(bytes([0, byte]) for byte in TEN_BITS.astype(f"{order}u2").tobytes())
-    layout = {"shape": TEN_BITS.shape, "dtype": "u2", "byteorder": order, "photometric": "rgb"}
+    strip = b"".join(bytes([0, byte]) for byte in values.astype(order + kind).tobytes())
+    layout = {"shape": values.shape, "dtype": kind, "byteorder": order}
     path = tiff(tmp_path / "a.tif", iter([strip]), compression="zlib", **layout)
     with tifffile.TiffFile(path, mode="r+") as file:
         file.pages.first.tags["Compression"].overwrite(tifffile.COMPRESSION.PACKBITS)
-    assert shows(path, COLOURS)
+    assert shows(path, expected)
 
 
 def test_a_sixteen_bit_colour_png_keeps_its_low_bits(tmp_path):

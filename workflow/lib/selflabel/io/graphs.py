@@ -47,13 +47,15 @@ class _Graph:
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
-    def add(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
+    def add(self, operator: str, *inputs: str | np.ndarray | list[int], **attributes: Any) -> str:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
         self.nodes.append(helper.make_node(operator, names, [f"n{len(self.nodes)}"], **attributes))
         return self.nodes[-1].output[0]
 
-    def _constant(self, values: np.ndarray) -> str:
-        self.constants.append(numpy_helper.from_array(values, f"c{len(self.constants)}"))
+    def _constant(self, values: np.ndarray | list[int]) -> str:
+        self.constants.append(
+            numpy_helper.from_array(np.asarray(values), f"c{len(self.constants)}")
+        )
         return self.constants[-1].name
 
     def layer(self, name: str) -> Sequence[np.ndarray]:
@@ -63,9 +65,16 @@ class _Graph:
         epsilon = self.config["layer_norm_eps"]
         return self.add("LayerNormalization", x, *self.layer(name), epsilon=epsilon)
 
-    def linear(self, x: str, name: str) -> str:
-        weights, bias = self.layer(name)
-        return self.add("DynamicQuantizeMatMul", x, *eight_bit(weights.T), "", bias, domain=FUSED)
+    def linear(self, x: str, name: str, scale: str = "") -> str:
+        """In 8 bits. `scale` gives each token a scale of its own."""
+        add, (weights, bias) = self.add, self.layer(name)
+        # In 8 bits, DINOv2's first layer would blur the differences within a plain background.
+        if self.config["model_type"] == "dinov2" and ".layer.0." in name:
+            return add("Add", add("MatMul", x, weights.T), bias)
+        if not scale:
+            return add("DynamicQuantizeMatMul", x, *eight_bit(weights.T), "", bias, domain=FUSED)
+        x = add("DynamicQuantizeMatMul", add("Div", x, scale), *eight_bit(weights.T), domain=FUSED)
+        return add("Add", add("Mul", x, scale), bias)
 
     def attention(self, asking: str, tokens: str, name: str, last: str) -> str:
         sources = zip((asking, tokens, tokens), ATTENTION, strict=True)
@@ -76,12 +85,9 @@ class _Graph:
 
     def perceptron(self, x: str, first: str, second: str) -> str:
         x = self.add("Gelu", self.linear(x, first), domain=FUSED)
-        # A few tokens have huge values here, so each token gets its own 8-bit scale.
-        scale = self.add("Max", self.add("ReduceMax", x, axes=[-1]), np.float32([0.5]))
-        weights, bias = self.layer(second)
-        x = self.add("Div", x, scale)
-        x = self.add("DynamicQuantizeMatMul", x, *eight_bit(weights.T), domain=FUSED)
-        return self.add("Add", self.add("Mul", x, scale), bias)
+        # A few tokens have huge values here, which would set the 8-bit scale for all.
+        scale = self.add("Max", self.add("ReduceMax", x, axes=[-1]), np.array([0.5], np.float32))
+        return self.linear(x, second, scale)
 
 
 def _dinov2(graph: _Graph, shape: tuple[int, int]) -> str:
@@ -90,17 +96,17 @@ def _dinov2(graph: _Graph, shape: tuple[int, int]) -> str:
     patch, layers = graph.config["patch_size"], graph.config["num_hidden_layers"]
     positions = weights["embeddings.position_embeddings"][0]
     width, side = positions.shape[1], round(len(positions) ** 0.5)
-    sizes = np.int64([1, width, shape[0] // patch, shape[1] // patch])
+    sizes = [1, width, shape[0] // patch, shape[1] // patch]
     grid = add("Resize", positions[1:].T.reshape(1, width, side, side), "", "", sizes, mode="cubic")
     projection = graph.layer("embeddings.patch_embeddings.projection")
     x = add("Add", add("Conv", "pixel_values", *projection, strides=[patch, patch]), grid)
-    x = add("Transpose", add("Reshape", x, np.int64([1, width, -1])), perm=[0, 2, 1])
+    x = add("Transpose", add("Reshape", x, [1, width, -1]), perm=[0, 2, 1])
     x = add("Concat", weights["embeddings.cls_token"] + positions[0], x, axis=1)
     for number in range(layers):
         at = f"encoder.layer.{number}."
         asking = tokens = graph.norm(x, at + "norm1")
         if number == layers - 1:  # Nothing reads the patches after this.
-            x, asking = (add("Gather", each, np.int64([0]), axis=1) for each in (x, tokens))
+            x, asking = (add("Gather", each, [0], axis=1) for each in (x, tokens))
         y = graph.attention(
             asking, tokens, at + "attention.attention", at + "attention.output.dense"
         )
@@ -117,7 +123,7 @@ def _bert(graph: _Graph) -> str:
         graph.weights[f"embeddings.{part}_embeddings.weight"]
         for part in ("word", "position", "token_type")
     )
-    used = add("Slice", positions + types[0], np.int64([0]), add("Shape", "input_ids", start=1))
+    used = add("Slice", positions + types[0], [0], add("Shape", "input_ids", start=1))
     x = graph.norm(add("Add", add("Gather", words, "input_ids"), used), "embeddings.LayerNorm")
     for number in range(graph.config["num_hidden_layers"]):
         at = f"encoder.layer.{number}."

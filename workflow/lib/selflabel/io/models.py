@@ -18,7 +18,7 @@ REVISIONS = {
     DEFAULT_PICTURE_MODEL: "ed25f3a31f01632728cabb09d1542f84ab7b0056",
     DEFAULT_TEXT_MODEL: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }
-GRAPH_VERSION = 1  # Raise it when graphs.py changes, so that cached graphs are built again.
+GRAPH_VERSION = 2  # Raise it when graphs.py changes, so that cached graphs are built again.
 
 _WEIGHTS = "model.safetensors"
 _ARCHITECTURES = {"picture": "dinov2", "text": "bert"}  # whose graphs can be built from weights
@@ -81,7 +81,7 @@ class ModelFiles:
         """The height and width that the model's preprocessor gives."""
         given = self.settings("preprocessor")
         size = given.get("do_center_crop") and given.get("crop_size") or given.get("size", 224)
-        sides = size if isinstance(size, dict) else {"shortest_edge": size}
+        sides: Any = size if isinstance(size, dict) else {"shortest_edge": size}
         side = sides.get("shortest_edge", 224)
         return sides.get("height", side), sides.get("width", side)
 

@@ -132,7 +132,7 @@ class _Stored:
         codings = (COMPRESSION.NONE, COMPRESSION.ADOBE_DEFLATE, COMPRESSION.DEFLATE)
         decodes = page.compression in codings and page.predictor != PREDICTOR.FLOATINGPOINT
         banded = page.photometric < PHOTOMETRIC.RGB and page.samplesperpixel > 1
-        odd = page.bitspersample in (16, 32, 64) or page.bitspersample == 8 and banded
+        odd = page.bitspersample in (8, 16, 32, 64) and (page.dtype != np.uint8 or banded)
         return page if decodes and odd and page.photometric <= PHOTOMETRIC.RGB else None
 
     def picture(self, longest_side: int | None, levels: Levels | None) -> Image.Image:
@@ -170,9 +170,15 @@ class _Stored:
             values = np.moveaxis(planes, 0, 2).reshape(*self.shape, -1)
             has_opacity = any(self.bands.extrasamples[-1:])
         else:
-            values, has_opacity = np.atleast_3d(np.asarray(self.image)), self.image.mode == "RGBA"
-            if self.deep_colour:
-                values = values.astype(np.uint16) << 8 | self._low_bytes()
+            has_opacity = self.image.mode == "RGBA"
+            if self.deep_colour:  # Pillow keeps one byte of each value, so ask for each in turn.
+                orders = "LB" if self.image.format == "TIFF" and sys.byteorder == "little" else "BL"
+                high, low = (_decoded(self.file, "[BLN]$", order) for order in orders)
+                values = high.astype(np.uint16) << 8 | low
+            elif self.image.format == "TIFF":  # Pillow would swap what libtiff has already swapped.
+                values = _decoded(self.file, "B(?=[SF]$)", "N")
+            else:
+                values = np.atleast_3d(np.asarray(self.image))
             if "transparency" in self.image.info:
                 opaque = (values != self.image.info["transparency"]).any(axis=2)
                 return values, opaque.astype(np.uint8) * 255
@@ -182,15 +188,15 @@ class _Stored:
             values, opacity = values[..., :-1], (values[..., -1] / full * 255).astype(np.uint8)
         return values[..., [0, 1, 0] if values.shape[2] == 2 else slice(3)], opacity
 
-    def _low_bytes(self) -> np.ndarray:
-        """Of 16-bit colours Pillow keeps the high bytes. Told the other order, it keeps the low."""
-        again = Image.open(self.file, formats=_FORMATS)
-        (tile,) = again.tile
-        mode, *rest = tile.args if isinstance(tile.args, tuple) else [tile.args]
-        big = mode.endswith("B") or mode.endswith("N") and sys.byteorder == "big"
-        other = mode[:-1] + ("L" if big else "B")
-        again.tile = [tile._replace(args=(other, *rest) if rest else other)]
-        return np.asarray(again)
+
+def _decoded(file: IO[bytes], pattern: str, order: str) -> np.ndarray:
+    """Pillow's pixels, with the byte order that `pattern` finds in its raw mode set to `order`."""
+    image = Image.open(file, formats=_FORMATS)
+    tile = image.tile[0]
+    mode, *rest = tile.args if isinstance(tile.args, tuple) else [tile.args]
+    mode = re.sub(pattern, order, str(mode))
+    image.tile[0] = tile._replace(args=(mode, *rest) if rest else mode)
+    return np.atleast_3d(np.asarray(image))
 
 
 @contextmanager

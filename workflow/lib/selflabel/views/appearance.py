@@ -102,7 +102,7 @@ def _palette_shares(colours: int) -> np.ndarray:
     lab = cielab(np.hstack([fixed_palette(colours).T, cells]))
     chroma = np.hypot(lab[1], lab[2]) + FAINT
     lab[1:] *= 25 * np.log1p(chroma / 10) / chroma
-    distances = sum(np.square(each[colours:, None] - each[:colours]) for each in lab)
+    distances = np.square(lab[:, colours:, None] - lab[:, None, :colours]).sum(axis=0)
     weights = np.exp((distances.min(axis=1, keepdims=True) - distances) / (2 * BLUR**2))
     return weights / weights.sum(axis=1, keepdims=True)
 

@@ -76,7 +76,8 @@ class PictureViews(TransformerMixin, BaseEstimator):
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        return cls(**state | {"levels": state["levels"] and tuple(state["levels"])}).fit([])
+        levels = state["levels"] and tuple(state["levels"])
+        return cls(state["picture_model"], state["tile"], state["colours"], levels).fit([])
 
     def _columns(self) -> dict[str, list[str]]:
         names = PictureModel(self.picture_model).get_feature_names_out().tolist()
