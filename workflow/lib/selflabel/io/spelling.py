@@ -86,7 +86,3 @@ def listed(things: Collection[object], most: int = 8) -> str:
     shown = (f'"{thing[:40]}"' if isinstance(thing, str) else str(thing) for thing in things)
     more = f" and {len(things) - most:,} more" if len(things) > most else ""
     return ", ".join(islice(shown, most)) + more
-
-
-def same_class(one: str, other: str) -> bool:
-    return class_key(one) == class_key(other)
