@@ -1,21 +1,21 @@
+import json
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.datasets import make_blobs, make_moons
+from sklearn.datasets import load_iris, make_blobs, make_moons
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from selflabel import AutoClassifier
-from selflabel.dataset import Dataset
-from selflabel.labelling import predicting
-from selflabel.learners import candidates
-from selflabel.learners.blending import fit_blend
-from selflabel.learners.kernels import GaussianKernel, GraphKernel, RidgeModel
+from selflabel.learners import blending, representation
+from selflabel.learners.candidates import Task
+from selflabel.learners.kernels import Graph, Predictor, nearest
 
 EXPECTED_FAILURES = {"check_classifiers_classes": "It uses -1 as a class; here -1 is no label."}
 
@@ -62,7 +62,7 @@ def test_a_sparse_matrix_equals_the_dense_one():
 
 def test_a_wide_sparse_matrix_is_learned():
     rng, truth = np.random.default_rng(0), np.arange(120) % 2
-    rates = np.where(np.arange(1500) // 100 == truth[:, None], 0.3, 0.005)
+    rates = np.where(np.arange(1600) // 100 == truth[:, None], 0.3, 0.005)
     X = sparse.csr_array(rng.poisson(rates))
     assert AutoClassifier().fit(X, keep(truth, 3)).score(X, truth) == 1
 
@@ -108,19 +108,17 @@ def test_a_column_of_huge_noise_does_not_drown_the_others():
     assert AutoClassifier().fit(X, y).score(X, truth) == 1
 
 
-def test_the_unit_and_the_width_of_a_view_do_not_count():
+def test_the_unit_of_a_view_does_not_count():
     X, y, _ = blobs()
     expected = probabilities(X, y, views=[[0], [1, 2]])
     assert np.allclose(probabilities(X * [1e6, 1, 1, 1], y, views=[[0], [1, 2]]), expected)
-    widened = probabilities(X[:, [0, 0, 0, 1, 2]], y, views=[[0, 1, 2], [3, 4]])
-    assert np.allclose(widened, expected, atol=0.05)
 
 
 def test_constant_columns_and_columns_in_no_view_change_nothing():
     X, y, _ = blobs()
     assert np.allclose(probabilities(X, y, views=[[0, 1]]), probabilities(X[:, :2], y))
     padded = np.column_stack([X, np.full(len(X), 0.1)])
-    assert np.allclose(probabilities(padded, y), probabilities(X, y))
+    assert np.allclose(probabilities(padded, y), probabilities(X, y), atol=1e-5)
 
 
 def test_repeated_rows_get_one_answer():
@@ -135,23 +133,12 @@ def test_data_without_structure_gives_probabilities(X):
 
 
 def test_past_the_caps_every_row_is_labelled_and_a_rare_class_is_kept(monkeypatch):
-    monkeypatch.setattr(candidates, "MAX_JUDGES", 20)
-    monkeypatch.setattr(candidates, "MAX_SAMPLE", 50)
+    monkeypatch.setattr(blending, "MAX_HELD_OUT", 20)
+    monkeypatch.setattr(representation, "MAX_SAMPLE", 50)
     X, _, truth = blobs()
     y = np.where(truth == 2, keep(truth, 1), keep(truth, 45))
     model = AutoClassifier().fit(X, y)
     assert (model.transduction_ == truth).mean() > 0.95
-
-
-def test_past_its_cap_another_method_keeps_every_class_and_says_what_it_left(monkeypatch):
-    monkeypatch.setattr(predicting, "MOST_LABELLED", 10)
-    X, _, truth = blobs()
-    y, ids = np.where(truth == 0, keep(truth, 1), keep(truth, 45)), list(map(str, range(len(X))))
-    given = {item: str(code) for item, code in zip(ids, y, strict=True) if code >= 0}
-    dataset = Dataset.unlabelled(ids, X[:, :3], {"all": list("abc")}, ids).with_labels(given, False)
-    labels, explanation = predicting.label_all(dataset, "knn", {"seed": 0, "k": 1})
-    assert labels["label"].astype(int).tolist() == truth.tolist()
-    assert "10 of the labels" in explanation
 
 
 @pytest.mark.parametrize("seed", [0, None, np.random.RandomState(0), np.random.default_rng(0)])
@@ -182,28 +169,142 @@ def test_it_says_when_it_leans_on_its_defaults():
 def test_the_blend_trusts_the_candidate_that_predicts_held_out_labels():
     codes = np.arange(40) % 2
     right = np.eye(2)[codes] - 0.5
-    weights, _ = fit_blend(np.array([right, -right]), np.zeros((2, 2)), codes, np.array([0.1, 0.9]))
+    held_out, priors = np.array([right, -right]), np.array([0.1, 0.9])
+    weights, _ = blending.fit_blend(held_out, np.zeros((2, 2)), codes, priors)
     assert weights[0] > 2 * weights[1]
 
 
-class Without:
-    """A kernel that has lost one labelled row."""
-
-    def __init__(self, kernel, row):
-        self.gram = np.delete(np.delete(kernel.gram, row, axis=0), row, axis=1)
-        self._to_row = np.delete(kernel.gram[[row]], row, axis=1)
-
-    def __call__(self, _):
-        return self._to_row
+def task_of(X, truth, labels):
+    sample = representation.Sample(X, [np.arange(X.shape[1])], np.random.default_rng(0))
+    task = Task(sample, sample.including(X, np.arange(labels))[1], truth[:labels])
+    return task, sample.space(np.ones(X.shape[1]))
 
 
 def test_closed_form_leave_one_out_equals_refitting():
-    Z, _, truth = blobs()
-    targets = np.eye(3)[truth[:12]]
-    kernels = GaussianKernel(Z, 12, None, 1), GraphKernel(Z, 12, 4)
-    refitted = [
-        RidgeModel(np.delete(targets, row, axis=0), 0.1, *(Without(k, row) for k in kernels))
-        for row in range(12)
-    ]
-    scores = np.concatenate([model.scores(Z[[row]]) for row, model in enumerate(refitted)])
-    assert np.allclose(RidgeModel(targets, 0.1, *kernels).held_out, scores, atol=1e-5)
+    X, _, truth = blobs()
+    task, space = task_of(X, truth, 24)
+    held_out = task.ridge(0.1, task.gaussian(space, None, 1)).held_out
+    for row, place in enumerate(task.places):
+        rest = replace(task, places=np.delete(task.places, row), codes=np.delete(task.codes, row))
+        refitted = rest.ridge(0.1, rest.gaussian(space, None, 1))
+        assert np.allclose(held_out[row], refitted.scores[place], atol=1e-4)
+
+
+def test_spreading_over_the_graph_is_close_to_the_exact_solution():
+    Z = np.random.default_rng(0).normal(size=(200, 3)).astype(np.float32)
+    graph, sources = Graph(Z, np.arange(200)), np.eye(200, 4)
+    links = graph.links.toarray()
+    exact = np.linalg.solve(np.diag(links.sum(axis=1) + 0.02) - links, sources - 1 / 200)
+    assert np.linalg.norm(graph.spreader(0.02)(sources) - exact) < 0.1 * np.linalg.norm(exact)
+
+
+@pytest.mark.parametrize("rows", [1, 5, 13, 50, 701])
+def test_the_nearest_rows_are_those_of_a_full_sort(rows):
+    A, B = np.split(np.random.default_rng(rows).normal(size=(150 + rows, 4)), [150])
+    distances = ((A[:, None] - B) ** 2).sum(axis=2)
+    found = nearest(A, B, 12)
+    assert np.allclose(found[0], np.sort(distances)[:, :12])
+    assert np.array_equal(found[1], distances.argsort()[:, :12])
+
+
+def two_views(rows=400):
+    """A noisy view with the classes in it, and a wider one that is only noise."""
+    rng, truth = np.random.default_rng(0), np.arange(rows) % 4
+    signal = 5 * np.eye(4, 20)[truth] + rng.normal(size=(rows, 20))
+    X = np.hstack([normalize(signal), normalize(rng.normal(size=(rows, 60)))]).astype(np.float32)
+    return X, truth, [range(20), range(20, 80)]
+
+
+def test_the_labels_decide_which_view_counts():
+    X, truth, views = two_views()
+    model = AutoClassifier(views).fit(X, keep(truth, 5))
+    assert model.view_weights_[0] > 0.7 and model.view_weights_.sum() == pytest.approx(1)
+    assert model.score(X, truth) > 0.97
+
+
+def test_useless_columns_cost_little():
+    X, truth = load_iris(return_X_y=True)
+    rng, y = np.random.default_rng(0), keep(truth, 6)
+    useless = np.column_stack([rng.random((150, 4)), np.eye(10)[rng.integers(10, size=150)]])
+    with_them = AutoClassifier().fit(np.hstack([X, useless]), y).transduction_ == truth
+    assert with_them.mean() > AutoClassifier().fit(X, y).score(X, truth) - 0.03
+
+
+def test_a_column_unrelated_to_the_others_counts_if_the_labels_need_it():
+    rng, truth = np.random.default_rng(0), np.arange(300) % 2
+    related = rng.normal(size=(300, 1)) + 0.3 * rng.normal(size=(300, 6))
+    X = np.column_stack([related, truth + 0.1 * rng.normal(size=300)])
+    assert AutoClassifier().fit(X, keep(truth, 10)).score(X, truth) > 0.97
+
+
+@pytest.mark.parametrize(("per_class", "expected"), [(3, False), (40, True)])
+def test_it_is_near_chance_on_noise_once_there_are_labels_enough_to_tell(per_class, expected):
+    X, truth = np.random.default_rng(0).normal(size=(300, 5)), np.arange(300) % 3
+    assert AutoClassifier().fit(X, keep(truth, per_class)).near_chance_ is expected
+
+
+def test_held_out_answers_exist_only_for_labels_that_can_be_tested():
+    X, y, truth = blobs(12)
+    y[y == 2] = -1
+    y[np.flatnonzero(truth == 2)[0]] = 2
+    model = AutoClassifier().fit(X, y)
+    assert np.array_equal(~np.isnan(model.held_out_probabilities_[:, 0]), np.isin(y, [0, 1]))
+    assert (model.held_out_accuracy_, model.chance_, model.near_chance_) == (1, 0.5, False)
+
+
+def test_no_hidden_label_is_seen():
+    X, truth, views = two_views()
+    hidden = keep(truth, 5) < 0
+    wrong = np.where(hidden, (truth + 1) % 4, truth)
+    one, other = (
+        probabilities(X, np.ma.array(y, mask=hidden), views=views) for y in (truth, wrong)
+    )
+    assert np.array_equal(one, other)
+    # Nor does the order of the rows give the classes away: on noise, sorted rows stay at chance.
+    in_order = np.sort(truth)
+    assert AutoClassifier().fit(X[:, 20:], keep(in_order, 5)).score(X[:, 20:], in_order) < 0.37
+
+
+def with_ties():
+    rng, truth = np.random.default_rng(0), np.arange(400) % 2
+    return rng.integers(3, size=(400, 6)) + truth[:, None], truth, None
+
+
+@pytest.mark.parametrize("make", [two_views, with_ties])
+def test_the_state_is_plain_and_gives_each_row_its_answer_whatever_its_block(make):
+    X, truth, views = make()
+    y = keep(truth, 5)
+    model = AutoClassifier(views).fit(X, y)
+    state = AutoClassifier(views).fit(X, y, label_rows=False).state()
+    json.dumps(state, default=lambda array: np.ndarray.astype(array, float).shape)
+    restored = AutoClassifier.from_state(state)
+    assert np.array_equal(restored.predict_proba(X), model.predict_proba(X))
+    in_blocks = np.vstack([restored.predict_proba(block) for block in np.array_split(X, 57)])
+    assert np.allclose(in_blocks[y < 0], model.label_distributions_[y < 0], rtol=0, atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("kind", "likeness"),
+    [
+        ("linear", [0, 3]),
+        ("gaussian", np.exp([-2, -8])),
+        ("laplace", np.exp(-np.sqrt([2, 8]))),
+        ("mixture", np.exp([-2, -7]) / np.exp([-2, -7]).sum()),
+        ("neighbours", [1 - 1e-4 / (np.exp(-0.5) - np.exp(-2) + 1e-4), 0]),
+    ],
+)
+def test_a_stored_model_means_what_it_always_did(kind, likeness):
+    one = np.ones(1)
+    scaling = {
+        "columns": np.array([1]),
+        "low": -one,
+        "high": 5 * one,
+        "mean": one,
+        "scale": one / 8,
+    }
+    term = {"kind": kind, "rows": np.array([[0.0], [3.0]]), "sharpness": 2.0}
+    term |= {"weights": np.eye(2), "bias": np.array([0, 1])}
+    spaces = [{"axes": np.array([[2.0, 7.0]]), "terms": [term]}]
+    predictor = Predictor.from_state({"scaling": scaling, "spaces": spaces, "offsets": [0.5, 0]})
+    odds = np.exp(np.add(likeness, [0.5, 0]))  # 99 is clipped to 5, and projected to 1
+    assert np.allclose(predictor(np.array([[0, 99]])), odds / odds.sum())

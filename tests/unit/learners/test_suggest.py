@@ -6,8 +6,9 @@ import pytest
 from scipy import sparse
 from sklearn.datasets import make_blobs
 
-from selflabel import suggest_rows
-from selflabel.learners import suggest
+from selflabel import AutoClassifier, suggest_rows
+from selflabel.learners import representation
+from selflabel.learners.suggest import ActiveLearner
 
 X, CLUSTERS = make_blobs([80, 60, 40, 30, 30], centers=20 * np.eye(5), random_state=0)
 
@@ -47,8 +48,7 @@ def test_a_count_above_the_number_of_rows_gives_them_all(rows):
 
 
 def test_a_count_above_the_caps_is_still_met(monkeypatch):
-    monkeypatch.setattr(suggest, "MAX_POOL", 10)
-    monkeypatch.setattr(suggest, "MAX_SAMPLE", 50)
+    monkeypatch.setattr(representation, "MAX_SAMPLE", 50)
     assert len(set(suggest_rows(X, 100))) == 100
 
 
@@ -78,3 +78,56 @@ def test_neither_arguments_nor_the_global_random_state_change():
 def test_a_count_that_is_no_whole_number_is_refused(count):
     with pytest.raises(ValueError, match="count must be a whole number"):
         suggest_rows(X, count)
+
+
+def labels_for(clusters, each=4):
+    first = pd.Series(CLUSTERS).groupby(CLUSTERS).cumcount() < each
+    return np.where(first & np.isin(CLUSTERS, clusters), CLUSTERS, -1)
+
+
+def test_excluded_rows_are_never_picked():
+    y = labels_for([0, 1])
+    for find in (None, 1, 4):
+        picks = suggest_rows(X, len(X), y=y, find=find, exclude=range(0, len(X), 2))
+        assert sorted(picks) == [row for row in range(1, len(X), 2) if y[row] < 0]
+
+
+@pytest.mark.parametrize("labelled", [[3], [0, 3], [0, 1, 2, 3, 4]])
+def test_a_hunt_offers_the_rest_of_its_class_even_from_positives_alone(labelled):
+    names = np.array([*"abcde", ""])[labels_for(labelled)]
+    assert set(CLUSTERS[suggest_rows(X, 26, y=names, find="d")]) == {3}
+
+
+def test_a_hunt_without_an_example_looks_where_no_label_is():
+    assert sorted(CLUSTERS[suggest_rows(X, 2, y=labels_for([0, 1, 2]), find=4)]) == [3, 4]
+
+
+def test_a_small_group_that_stands_apart_is_suggested_though_the_sample_lacks_it(monkeypatch):
+    monkeypatch.setattr(representation, "MAX_SAMPLE", 300)
+    cloud = np.random.default_rng(0).normal(size=(6000, 20))
+    rare = np.random.default_rng(0).permutation(6000)[-8:]  # last in the learner's order
+    cloud[rare] += 3
+    assert np.isin(suggest_rows(cloud, 20), rare).sum() == 1
+
+
+def test_the_learner_gives_the_classifiers_probabilities_whatever_it_learned_before(monkeypatch):
+    monkeypatch.setattr(representation, "MAX_SAMPLE", 150)
+    noisy, y = X + np.random.default_rng(0).normal(0, 8, X.shape), labels_for([0, 1, 3])
+    learner = ActiveLearner(noisy)
+    assert learner.probabilities is None and learner.fit(labels_for([2])).probabilities is None
+    assert learner.fit(labels_for([2, 4])).suggest(3).size == 3
+    expected = AutoClassifier().fit(noisy, y).label_distributions_
+    assert np.allclose(learner.fit(y).probabilities[:, [0, 1, 3]], expected, atol=1e-3)
+    assert np.array_equal(learner.suggest(5), suggest_rows(noisy, 5, y=y))
+
+
+def test_unfamiliar_rows_are_those_of_the_class_without_a_label():
+    assert set(CLUSTERS[ActiveLearner(X).fit(labels_for([0, 1, 2, 3])).unfamiliar(30)]) == {4}
+
+
+def test_only_a_mistaken_label_is_doubted():
+    y = labels_for(range(5), each=8)
+    learner = ActiveLearner(X)
+    assert learner.fit(y).doubted(5).size == 0
+    y[0] = (y[0] + 1) % 5
+    assert learner.fit(y).doubted(5).tolist() == [0]

@@ -1,13 +1,111 @@
-"""How much to trust each candidate: a logistic regression on their held-out scores."""
+"""Fits the candidates, weighs them by their held-out scores, and lets them teach a student."""
+
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import log_softmax, softmax
 
+from selflabel.learners.arguments import UNLABELLED
+from selflabel.learners.candidates import MAX_CLUSTERED, Candidate, Fit, Task
+from selflabel.learners.kernels import Predictor, Term
+from selflabel.learners.representation import GRAPH_COMPONENTS, Sample, Space
+
+MAX_HELD_OUT = 2000
 SHARPNESS = 7  # the sum of the weights before any label is seen
-PRIOR_STRENGTH = 0.5
-OFFSET_PRECISION = 4
-EVENNESS = 8  # at this many labels a class, half of the classes' lead in mean score is removed
+PRIOR_STRENGTH, OFFSET_PRECISION = 0.5, 4
+EVENNESS = 8  # so many labels a class count as much as the belief that classes are equally large
+LESSONS, STUDENT_SHARE = 4, 0.6
+BALANCING = 0.7  # 1 would force the classes to their expected sizes
+
+
+class Blend:
+    """A fitted model. `codes` numbers the classes from 0, leaving none out.
+
+    `rows` are the labelled rows that can be tested, and `held_out` their probabilities with their
+    own label hidden. `probabilities` are those of the rows of `sample`.
+    """
+
+    def __init__(self, X: Any, sample: Sample, codes: np.ndarray) -> None:
+        rows, others = np.split(labelled_rows(sample, codes), [max(MAX_HELD_OUT, codes.max() + 1)])
+        self.sample, places = sample.including(X, rows)
+        task, testable = Task(self.sample, places, codes[rows]), can_be_held_out(codes[rows])
+        candidates = self._fit_candidates(task, testable.any())
+        if len(others):
+            axes = candidates[-1].fit.terms[0].axes
+            fit = task.all_labels(axes, X, others, codes)
+            candidates.append(Candidate("all labels", 0.1, candidates[-1].space, fit))
+        fits = [candidate.fit for candidate in candidates]
+        weights, offsets = fit_blend(
+            np.array([fit.held_out for fit in fits]),
+            np.array([fit.scores.mean(axis=0) for fit in fits]),
+            task.codes,
+            np.array([candidate.prior for candidate in candidates]),
+        )
+        # A candidate whose scores hardly vary has little influence, whatever its weight.
+        influence = weights * [fit.held_out.std() + 1e-9 if testable.any() else 1 for fit in fits]
+        self.influence = influence / influence.sum()
+        spaces = [candidate.space for candidate in candidates]
+        self.space = max(spaces, key=lambda space: self.influence @ [s is space for s in spaces])
+        self.names = [candidate.name for candidate in candidates]
+        self.each_held_out = [fit.held_out[testable] for fit in fits]
+        blend = _weighted(fits, weights, offsets)
+        self.rows, self.held_out = rows[testable], softmax(blend.held_out[testable], axis=1)
+        self.taught = sample.has_views and self.space.Z.shape[1] > GRAPH_COMPONENTS[0]
+        if self.taught:
+            blend = teach(blend, self.space, task)
+        self.probabilities = softmax(blend.scores, axis=1)
+        self.predictor = Predictor.summing(sample.scaling, blend.terms, blend.offsets)
+
+    def label(self, X: Any, codes: np.ndarray, reuse: bool = False) -> np.ndarray:
+        """Every row's probabilities. To `reuse` the sample's is quicker, but rounds differently."""
+        probabilities = np.zeros((len(codes), codes.max() + 1))
+        missing, given = codes == UNLABELLED, np.flatnonzero(codes != UNLABELLED)
+        if reuse:
+            probabilities[self.sample.rows], missing[self.sample.rows] = self.probabilities, False
+        rows = np.flatnonzero(missing)
+        for block in np.array_split(rows, len(rows) // 2000 + 1) if len(rows) else ():
+            probabilities[block] = self.predictor(X[block])
+        probabilities[given] = 0
+        probabilities[given, codes[given]] = 1
+        return probabilities
+
+    def _fit_candidates(self, task: Task, testable: bool) -> list[Candidate]:
+        sample = task.sample
+        weights = sample.relevance.mild(sample.scaled[task.places], task.codes)
+        space, self.view_shares = sample.space(weights), sample.shares
+        if len(sample.shares) > 1 and testable:
+            self.view_shares = sample.learned_shares(task.places, task.codes, weights)
+            learned = sample.space(weights, self.view_shares)
+            candidates = [*task.candidates(space, 0.6), *task.candidates(learned, 0.6)]
+        else:
+            candidates = list(task.candidates(space, 1))
+        if not sample.has_views:
+            unscaled = sample.space(weights * sample.unscaled)
+            fit = task.ridge(0.03, task.graph(unscaled), task.gaussian(unscaled, None, 2))
+            candidates.insert(0, Candidate("graph and kernel, unscaled", 0.15, unscaled, fit))
+            if task.codes.max() < MAX_CLUSTERED:
+                fit = task.clusters(space)
+                candidates.append(Candidate("self-trained clusters", 0.05, space, fit))
+        if not sample.in_vector.all():
+            place = 0 if sample.in_vector.any() else len(candidates)
+            fit = task.relevant_columns()
+            candidates.insert(place, Candidate("relevant columns", 0.07, space, fit))
+        return candidates
+
+
+def labelled_rows(sample: Sample, codes: np.ndarray) -> np.ndarray:
+    """In random order, but one of each class comes first, so that no cap can lose a class."""
+    rows = sample.order[codes[sample.order] != UNLABELLED]
+    firsts = np.sort(np.unique(codes[rows], return_index=True)[1])
+    return np.concatenate([rows[firsts], np.delete(rows, firsts)])
+
+
+def can_be_held_out(codes: np.ndarray) -> np.ndarray:
+    """The labels that can test a model: not a class's only one, and not all of one class."""
+    repeated = np.bincount(codes) > 1
+    return repeated[codes] & (repeated.sum() > 1)
 
 
 def fit_blend(
@@ -15,21 +113,22 @@ def fit_blend(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Weights and class offsets: the probabilities are softmax(Σ weight · scores + offsets).
 
-    `held_out` is candidates × labelled rows × classes, and `mean_scores` is candidates × classes.
+    `held_out` has shape (candidates, labelled rows, classes); `mean_scores`, (candidates, classes).
     """
     n_candidates, n_rows, n_classes = held_out.shape
     # A few labels say little about the sizes of the classes, yet one extra label can flood a graph.
-    leads = mean_scores * EVENNESS / (EVENNESS + n_rows / n_classes)
+    class_bias = mean_scores * EVENNESS / (EVENNESS + n_rows / n_classes)
     usable = can_be_held_out(codes)
-    scores, targets = held_out[:, usable] - leads[:, None], np.eye(n_classes)[codes[usable]]
-    defaults = SHARPNESS * priors
+    scores, truth = held_out[:, usable], codes[usable, None] == np.arange(n_classes)
+    scores -= class_bias[:, None]
+    defaults = SHARPNESS * priors / priors.sum()
 
     def loss_and_slope(parameters: np.ndarray) -> tuple[float, np.ndarray]:
         weights, offsets = np.split(parameters, [n_candidates])
-        logs = log_softmax(np.tensordot(weights, scores, 1) + offsets, axis=1)
-        errors = np.exp(logs) - targets
+        logs = log_softmax(np.tensordot(weights.astype(scores.dtype), scores, 1) + offsets, axis=1)
+        errors = (np.exp(logs) - truth).astype(scores.dtype)
         loss = (
-            -(logs * targets).sum()
+            -logs[truth].sum()
             + PRIOR_STRENGTH * (weights - defaults * np.log(weights)).sum()  # least at `defaults`
             + OFFSET_PRECISION * (offsets @ offsets) / 2
         )
@@ -38,12 +137,52 @@ def fit_blend(
 
     start = np.concatenate([defaults, np.zeros(n_classes)])
     bounds = [(1e-4, None)] * n_candidates + [(None, None)] * n_classes
-    best = minimize(loss_and_slope, start, jac=True, bounds=bounds, method="L-BFGS-B").x
+    best = minimize(loss_and_slope, start, jac=True, bounds=bounds, tol=1e-6).x
     weights, offsets = np.split(best, [n_candidates])
-    return weights, offsets - weights @ leads
+    return weights, offsets - weights @ class_bias
 
 
-def can_be_held_out(codes: np.ndarray) -> np.ndarray:
-    """The labels that can test a model: not a class's only one, and not all of one class."""
-    repeated = np.bincount(codes) > 1
-    return repeated[codes] & (repeated.sum() > 1)
+def _weighted(fits: list[Fit], weights: Any, offsets: np.ndarray) -> Fit:
+    pairs, offsets = list(zip(map(float, weights), fits, strict=True)), offsets.astype(np.float32)
+    return Fit(
+        sum((weight * fit.held_out for weight, fit in pairs), offsets),
+        sum((weight * fit.scores for weight, fit in pairs), offsets),
+        [replace(t, weights=weight * t.weights) for weight, fit in pairs for t in fit.terms],
+        sum((weight * fit.offsets for weight, fit in pairs), offsets),
+    )
+
+
+def teach(teacher: Fit, space: Space, task: Task) -> Fit:
+    """Adds a linear student, which learns from the answers for all rows and then improves them.
+
+    It sees all views, so what one view knows of a row teaches it the other views' signs too.
+    """
+    n_classes, centre = task.codes.max() + 1, space.Z.mean(axis=0)
+    whitening = 1 / np.sqrt(space.variances + 0.2 * space.variances.mean() + 1e-12)
+    white, identity = (space.Z - centre) * whitening, np.eye(n_classes, dtype=np.float32)
+    sizes = (np.bincount(task.codes) + EVENNESS) / (len(task.codes) + EVENNESS * n_classes)
+    spread, scores = (teacher.scores - teacher.scores.mean(axis=0)).std(), teacher.scores
+    # With more labels the teacher gets better than any flat borders.
+    share = STUDENT_SHARE * min(1, EVENNESS * n_classes / len(task.codes))
+    for _ in range(LESSONS):
+        answers = softmax(1.5 * scores + _balancing(1.5 * scores, sizes), axis=1)
+        answers[task.places] = 3 * identity[task.codes]
+        directions = answers.T @ white
+        directions /= np.linalg.norm(directions, axis=1, keepdims=True) + 1e-12
+        directions -= directions.mean(axis=0)
+        learned = white @ directions.T
+        factor = spread / (learned.std() + 1e-12)
+        scores = (1 - share) * teacher.scores + share * factor * learned
+    term = Term("linear", space.axes, directions * whitening, 0, identity)
+    student = Fit(learned[task.places], learned, [term], -term.rows @ centre)
+    weights = [1 - share, share * factor]
+    return _weighted([teacher, student], weights, _balancing(scores, sizes))
+
+
+def _balancing(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Offsets that draw the classes towards these sizes, so that none swallows the others."""
+    answers, factors = softmax(scores, axis=1), np.ones(len(sizes), np.float32)
+    for _ in range(6):
+        found = (1 / (answers @ factors)) @ answers / len(answers)
+        factors = ((sizes / (found + 1e-9)) ** BALANCING).astype(np.float32)
+    return np.log(factors)

@@ -1,22 +1,26 @@
 """Which rows to label first, or next."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import pairwise_distances_argmin_min
-from sklearn.utils import check_array
+from scipy.linalg import solve
+from sklearn.preprocessing import normalize
+from sklearn.utils import check_array, gen_batches
 
 from selflabel.learners.arguments import UNLABELLED, generator_from, number_labels, resolve_views
-from selflabel.learners.auto import AutoClassifier
-from selflabel.learners.base import shuffled_rows
-from selflabel.learners.candidates import MAX_SAMPLE
-from selflabel.learners.kernels import GraphKernel
-from selflabel.learners.representation import Components, Scaling, distinct_rows
+from selflabel.learners.blending import MAX_HELD_OUT, Blend, labelled_rows
+from selflabel.learners.kernels import nearest
+from selflabel.learners.representation import GRAPH_COMPONENTS, Sample, Space
 
-MAX_LABELLED = 1000  # how many of the labelled rows are kept clear of
-POOL_PER_PICK, MIN_POOL, MAX_POOL = 10, 300, 1500  # how many rows the picks are chosen from
+POOL_PER_PICK, MIN_POOL = 50, 1000  # how many rows the picks are chosen from
+SIGNALS = 256  # random signals that are spread over the graph, to measure likeness in it
+RARE_EVERY = 20  # one pick in so many may go to a small group that stands apart
+MAX_SCANNED = 50_000  # rows that are searched for such groups
+ROWS_PER_BLOCK = 2000
 
 
 def suggest_rows(
@@ -32,127 +36,184 @@ def suggest_rows(
 
     Each pick is the row that best stands for those that no label or earlier pick stands for. Once
     `y` (-1 or missing for no label) has two classes, rows count by how unsure their class is.
-    With `find`, a class of `y`, they are the rows likeliest to be of it. The rows in `exclude` are
-    never picked.
+    With `find`, the picks are the rows likeliest to be of that class. `exclude` are never picked.
     """
     if not isinstance(count, int | np.integer) or count < 0:
         raise ValueError(f"count must be a whole number of 0 or more, not {count!r}.")
-    names = getattr(X, "columns", None)
-    X = check_array(X, accept_sparse="csr")
-    columns = resolve_views([slice(None)] if views is None else views, X.shape[1], names)
-    codes, classes = (np.full(X.shape[0], UNLABELLED), []) if y is None else number_labels(X, y)
-    learner = ActiveLearner(X, columns, random_state).fit(codes)
+    learner = ActiveLearner(X, views, random_state)
+    codes, classes = (learner.codes, []) if y is None else number_labels(X, y)
     if find is None:
-        return learner.suggest(count, exclude)
-    return learner.find(classes.index(find) if find in classes else len(classes), count, exclude)
+        return learner.fit(codes).suggest(count, exclude)
+    return learner.fit(codes).find([*classes, find].index(find), count, exclude)
 
 
 class ActiveLearner:
-    """Learns from the labels so far, and says which rows to look at next.
+    """Learns from the labels so far, and says which rows to look at next, the best first.
 
-    `fit` takes each row's class, numbered from 0, or -1 for no label. `probabilities` has shape
-    (rows, classes), and is None below two classes. The other methods give row numbers, best first.
+    What needs no labels is computed once, and what does when it is first asked for after a `fit`.
     """
 
     def __init__(self, X: Any, views: Sequence[Any] | None = None, random_state: Any = 0) -> None:
-        self._X, self._seed = X, random_state
-        self._views = resolve_views([slice(None)] if views is None else views, X.shape[1])
-        sample = X[generator_from(random_state).permutation(X.shape[0])[:MAX_SAMPLE]]
-        space = Components(sample, Scaling(sample, self._views), generator_from(random_state))
-        self._Z = space.transform(X)[:, :32]
-        self.fit(np.full(X.shape[0], UNLABELLED))
+        names, self._X = getattr(X, "columns", None), check_array(X, accept_sparse="csr")
+        columns = resolve_views([slice(None)] if views is None else views, self._X.shape[1], names)
+        self._sample = Sample(self._X, columns, generator_from(random_state))
+        self._weights = self._sample.relevance.mild()
+        self._space = self._sample.space(self._weights)
+        self.fit(np.full(self._X.shape[0], UNLABELLED))
 
-    def fit(self, codes: Any) -> "ActiveLearner":
-        self._codes = codes = np.array(codes)
-        self.probabilities: np.ndarray | None = None
-        if len(np.unique(codes[codes >= 0])) > 1:
-            self._model = AutoClassifier(self._views, self._seed).fit(self._X, codes)
-            self.probabilities = np.zeros((len(codes), codes.max() + 1))
-            self.probabilities[:, self._model.classes_] = self._model.label_distributions_
+    def fit(self, codes: Any) -> Self:
+        """`codes` holds each row's class, numbered from 0, or -1 for no label."""
+        self.codes = np.array(codes, dtype=np.intp)
+        self._classes = np.unique(self.codes[self.codes != UNLABELLED])
+        self._ranks = np.where(self.codes < 0, -1, np.searchsorted(self._classes, self.codes))
+        for name in ("_blend", "probabilities"):
+            vars(self).pop(name, None)
         return self
+
+    @cached_property
+    def _blend(self) -> Blend | None:
+        return Blend(self._X, self._sample, self._ranks) if len(self._classes) > 1 else None
+
+    @cached_property
+    def probabilities(self) -> np.ndarray | None:
+        """Those of `AutoClassifier`, of shape (rows, classes); None below two classes."""
+        if self._blend is None:
+            return None
+        probabilities = np.zeros((len(self.codes), self._classes[-1] + 1))
+        probabilities[:, self._classes] = self._blend.label(self._X, self._ranks, reuse=True)
+        return probabilities
 
     def suggest(self, count: int, exclude: Sequence[int] = ()) -> np.ndarray:
         """The unlabelled rows whose labels would help most."""
-        rng = generator_from(self._seed)
-        return _suggest(self._X, self._codes, self._views, self.probabilities, count, exclude, rng)
+        return self._cover(count, exclude, self._blend)
 
     def find(self, code: int, count: int, exclude: Sequence[int] = ()) -> np.ndarray:
-        """The unlabelled rows likeliest to be of this class; with no label of it, odd ones."""
-        if not (self._codes == code).any():
-            return self.unfamiliar(count, exclude)
-        if self.probabilities is None:
-            return self._first(self._distances(self._codes == code), count, exclude)
-        return self._first(-self.probabilities[:, code], count, exclude)
+        """The unlabelled rows likeliest to be of this class.
+
+        Until it has a label, they are typical rows of the regions that no label stands for.
+        """
+        if code not in self._classes:
+            return self._cover(count, exclude, None)
+        rows = labelled_rows(self._sample, self.codes)
+        rows = rows[np.argsort(self.codes[rows] != code, kind="stable")]
+        rows = np.delete(rows, slice(MAX_HELD_OUT // 2, (self.codes == code).sum()))[:MAX_HELD_OUT]
+        return self._first(-_hunt(self._Z, rows, self.codes[rows] == code), count, exclude)
 
     def unfamiliar(self, count: int, exclude: Sequence[int] = ()) -> np.ndarray:
         """The unlabelled rows that are least like any labelled one."""
-        if not (self._codes >= 0).any():
+        if not len(given := labelled_rows(self._sample, self.codes)[:MAX_HELD_OUT]):
             return self.suggest(count, exclude)
-        return self._first(-self._distances(self._codes >= 0), count, exclude)
+        Z = self._Z[:, : self._space.leading]
+        return self._first(-nearest(Z, Z[given], 1)[0][:, 0], count, exclude)
 
     def doubted(self, count: int) -> np.ndarray:
-        """The labelled rows whose label the other labels contradict."""
-        if self.probabilities is None:
+        """The labelled rows for which the other labels make another class twice as likely."""
+        if self._blend is None:
             return np.arange(0)
-        held_out = self._model.held_out_probabilities_
-        rows = np.flatnonzero(~np.isnan(held_out[:, 0]))
-        own = held_out[rows, np.searchsorted(self._model.classes_, self._codes[rows])]
-        order = np.argsort(own, kind="stable")
-        return rows[order[own[order] < held_out[rows[order]].max(axis=1) / 2]][:count]
+        rows, held_out = self._blend.rows, self._blend.held_out
+        odds = held_out[np.arange(len(rows)), self._ranks[rows]] / held_out.max(axis=1)
+        return rows[np.argsort(odds, kind="stable")[: min(count, (odds < 0.5).sum())]]
 
-    def _distances(self, to: np.ndarray) -> np.ndarray:
-        return pairwise_distances_argmin_min(self._Z, self._Z[to])[1]
+    @cached_property
+    def _Z(self) -> np.ndarray:
+        Z = np.empty((len(self.codes), self._space.Z.shape[1]), np.float32)
+        for block in gen_batches(len(Z), ROWS_PER_BLOCK):
+            Z[block] = self._sample.scaling(self._X[block]).astype(np.float32) @ self._space.axes
+        return Z
+
+    def _open(self, exclude: Sequence[int]) -> np.ndarray:
+        is_open = self.codes == UNLABELLED
+        is_open[np.array(list(exclude), dtype=np.intp)] = False
+        return is_open
 
     def _first(self, ranks: np.ndarray, count: int, exclude: Sequence[int]) -> np.ndarray:
-        order = np.argsort(ranks, kind="stable")
-        return order[(self._codes[order] < 0) & ~np.isin(order, list(exclude))][:count]
+        rows = self._sample.order[self._open(exclude)[self._sample.order]]
+        return rows[np.argsort(ranks[rows], kind="stable")[:count]]
+
+    def _cover(self, count: int, exclude: Sequence[int], blend: Blend | None) -> np.ndarray:
+        given = labelled_rows(self._sample, self.codes)[:MAX_HELD_OUT]
+        sample, places = (blend.sample if blend else self._sample).including(self._X, given)
+        space = blend.space if blend else sample.space(self._weights)
+        is_open, graph = self._open(exclude), space.graph
+        fresh = np.sort(np.delete(graph.firsts, graph.node_of[places]))  # no copies
+        fresh = fresh[is_open[sample.rows[fresh]]]
+        pool = fresh[: max(POOL_PER_PICK * count, MIN_POOL)]
+        needs = np.ones(len(sample.rows), np.float32)
+        if blend:
+            likeliest = np.partition(blend.probabilities, -2, axis=1)
+            needs = 1.001 - (likeliest[:, -1] - likeliest[:, -2])
+        as_row, as_pick = _profiles(space, np.concatenate([places, pool]), sample.seed)
+        covered = (as_row @ as_pick[places].T).max(axis=1, initial=-1)
+        picks = sample.rows[pool[_greedy(as_row @ as_pick[pool].T, covered, needs, count)]].tolist()
+        for turn in range((-len(given) - 1) % RARE_EVERY, len(picks), RARE_EVERY):
+            seen = {*np.flatnonzero(self.codes != UNLABELLED).tolist(), *picks[:turn]}
+            groups = (group for group in self._rare_groups if seen.isdisjoint(group))
+            picks[turn:turn] = next(([group[0]] for group in groups if is_open[group[0]]), [])
+        # Only a count past the pool's size reaches the other rows, copies last.
+        rest = [sample.rows[fresh], sample.order[is_open[sample.order]]]
+        return pd.unique(np.concatenate([np.array(picks, dtype=np.intp), *rest]))[:count]
+
+    @cached_property
+    def _rare_groups(self) -> list[list[int]]:
+        """Small groups of rows that are nearer to each other than to the rest, the clearest first.
+
+        The sample may miss such a group, and its components may not show it.
+        """
+        rows = self._sample.order[:MAX_SCANNED]
+        if len(rows) < MIN_POOL:
+            return []
+        limits = np.full(len(self._weights), np.inf)
+        unclipped = replace(self._sample.scaling, low=-limits, high=limits)
+        weights = self._weights * np.sqrt(self._sample.shares)[self._sample.view_of]
+        axes = np.random.default_rng(self._sample.seed).normal(size=(len(weights), 128))
+        axes = weights[:, None] * np.linalg.qr(axes)[0]  # keeps all distances roughly
+        Z = np.empty((len(rows), axes.shape[1]), np.float32)
+        for block in gen_batches(len(rows), ROWS_PER_BLOCK):
+            part = self._X[rows[block]]
+            Z[block] = unclipped(part) @ axes
+        order = np.argsort(-nearest(Z, Z[:256], 3)[0][:, -1])
+        far, others = np.split(order, [len(rows) // 50])
+        apart = nearest(Z[far], Z[np.sort(others)[:1000]], 1)[0][:, 0]
+        within, found = nearest(Z[far], Z[far], 50)
+        gaps = apart - 1.4 * within[:, 5]
+        best = np.argsort(-gaps)[: (gaps > 0).sum()]
+        return [rows[far[found[row, within[row] < apart[row]]]].tolist() for row in best]
 
 
-def _suggest(
-    X: Any,
-    codes: np.ndarray,
-    columns: Sequence[np.ndarray],
-    probabilities: np.ndarray | None,
-    count: int,
-    exclude: Sequence[int],
-    rng: np.random.Generator,
-) -> np.ndarray:
-    labelled, unlabelled = shuffled_rows(codes, rng)
-    unlabelled = unlabelled[~np.isin(unlabelled, list(exclude))]
-    if not count or not len(unlabelled):
-        return unlabelled[:0]
+def _profiles(space: Space, sources: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Two vectors for each row, whose product says how well a pick stands for a row.
 
-    given = labelled[:MAX_LABELLED]
-    sample = np.concatenate([given, unlabelled])[:MAX_SAMPLE]
-    components = Components(X[sample], Scaling(X[sample], columns), rng)
-    Z = components.transform(X[sample])
-    firsts = np.sort(distinct_rows(Z)[0])
-    fresh = firsts[firsts >= len(given)]  # no copy of a labelled row, or of another in the pool
-    pool = fresh[: np.clip(POOL_PER_PICK * count, MIN_POOL, MAX_POOL)]
-    front = np.concatenate([np.arange(len(given)), pool])
-    ordered = np.concatenate([Z[front], np.delete(Z, front, axis=0)])
-    likeness = GraphKernel(ordered, len(front), components.for_graph)(Z)
-
-    needs = np.ones(len(sample))
-    if probabilities is not None:
-        likeliest = np.sort(probabilities[sample], axis=1)
-        needs = 1 - (likeliest[:, -1] - likeliest[:, -2])
-    of_given, of_pool = np.split(likeness, [len(given)], axis=1)
-    covered = of_given.max(axis=1, initial=likeness.min())
-    picks = sample[pool[_cover(of_pool, covered, needs, count)]]
-    # Only a count past the pool's size reaches the other rows, copies last.
-    return pd.unique(np.concatenate([picks, sample[fresh], unlabelled]))[:count]
+    It adds their likeness in the graph to the pick's likeness to the row's neighbourhood.
+    """
+    graph = space.graph
+    signals = np.random.default_rng(seed).standard_normal((len(graph.nodes), SIGNALS), np.float32)
+    leak = min(graph.leak(graph.node_of[sources]), 0.02) if len(sources) else 1
+    in_graph = normalize(graph.spreader(leak)(signals))[graph.node_of]
+    around = own = normalize(space.Z[:, : GRAPH_COMPONENTS[1]] - space.Z.mean(axis=0)[:64])
+    for _ in range(3):
+        around = graph.from_rows @ around[graph.firsts]
+    return np.hstack([in_graph, normalize(around)]), np.hstack([in_graph, own])
 
 
-def _cover(likeness: np.ndarray, covered: np.ndarray, needs: np.ndarray, count: int) -> np.ndarray:
-    """Greedily, the columns that most raise Σ need · (a row's likeness to its best column)."""
-    gains = needs @ np.maximum(likeness - covered[:, None], 0)
+def _greedy(likeness: np.ndarray, covered: np.ndarray, needs: np.ndarray, count: int) -> np.ndarray:
+    """The columns that most raise Σ need · (a row's likeness to its best column), one by one."""
+    likeness -= covered[:, None]
+    gains = needs @ np.maximum(likeness, 0, out=likeness)
     picks = np.empty(min(count, len(gains)), dtype=np.intp)
     for turn in range(len(picks)):
         picks[turn] = pick = gains.argmax()
-        rise = np.maximum(likeness[:, pick] - covered, 0)
-        rows = np.flatnonzero(rise)
-        gains -= needs[rows] @ (likeness[rows] - covered[rows, None]).clip(0, rise[rows, None])
+        rows = np.flatnonzero(likeness[:, pick])
+        lost = np.minimum(likeness[rows], likeness[rows, pick, None])
+        likeness[rows] -= lost
+        gains -= needs[rows] @ lost
         gains[pick] = -np.inf
-        covered = covered + rise
     return picks
+
+
+def _hunt(Z: np.ndarray, rows: np.ndarray, found: np.ndarray) -> np.ndarray:
+    """Scores from ridge regression of one class against the other labels."""
+    variance = float(Z[:4000].var(axis=0).sum()) or 1
+    gram = Z[rows] @ Z[rows].T / variance
+    ridges = 3 * np.where(found, 1, max((~found).sum() / found.sum(), 1) ** 0.5)
+    dual = solve(gram + 1 + np.diag(ridges), found.astype(float), assume_a="pos")
+    return Z @ (Z[rows].T @ dual).astype(np.float32)

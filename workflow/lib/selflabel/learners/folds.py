@@ -1,1 +1,0 @@
-from selflabel.learners.base import FOLDS, stratified_folds  # noqa: F401
