@@ -18,7 +18,8 @@ from selflabel.labelling.items import Items
 from selflabel.reports.pages import render
 
 THUMBNAIL_SIDE = 240
-MOST_WORKBOOK_CELLS = 2_000_000  # of the table's own; more take minutes to write and to open
+# Larger workbooks take minutes to write and to open. The cells are those of the table's own columns.
+MOST_WORKBOOK_ROWS, MOST_WORKBOOK_CELLS = 200_000, 2_000_000
 OUR_COLUMNS = {"id", "label", "confidence", "given", "guess", "row_checksum"}
 
 
@@ -41,10 +42,12 @@ def write_sheets(
 
 def write_labels(items: Items, answers: pd.DataFrame, folder: Path) -> list[Path]:
     """labels.csv, and labels.xlsx with the table's own columns."""
-    rows, full = np.arange(len(answers)), answers
-    if items.table and items.table.cells.size <= MOST_WORKBOOK_CELLS:
-        full = with_cells(answers, items, rows)
-    plain, full = (with_row_checksums(each, items, rows) for each in (answers, full))
+    rows = np.arange(len(answers))
+    plain = full = with_row_checksums(answers, items, rows)
+    if len(rows) > MOST_WORKBOOK_ROWS:
+        full = pd.DataFrame({"note": ["There are too many rows for a workbook. Use labels.csv."]})
+    elif items.table and items.table.cells.size <= MOST_WORKBOOK_CELLS:
+        full = with_row_checksums(with_cells(answers, items, rows), items, rows)
     classes = sorted(set(answers["label"]))
     return [
         deliver(folder / "labels.csv", partial(write_csv, plain)),
