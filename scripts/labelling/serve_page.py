@@ -5,6 +5,8 @@ from selflabel.labelling.page.server import serve
 
 from selflabel.dataset import Dataset
 from selflabel.errors import InputError
+from selflabel.io.folder import identity
+from selflabel.io.versions import save_json
 from selflabel.jobs import logged
 from selflabel.labelling.gathering import save_labels
 from selflabel.labelling.items import Items
@@ -16,6 +18,7 @@ with logged(snakemake.log[0]):
         Dataset.load(snakemake.input.dataset),
         Labels.load(snakemake.input.from_files),
     )
+    save_json(identity(params.data), Path(params.annotations).with_suffix(".source.json"), indent=2)
     if not serve(items, dataset, from_files, Path(params.annotations), params.settings):
         raise InputError(f"The page was closed. Your answers are kept in {params.annotations}.")
     work = Path(snakemake.output[0]).parent

@@ -145,7 +145,7 @@ def test_a_removed_class_reaches_no_table(moved):
 def test_other_data_of_the_same_name_is_refused(moved):
     shutil.copytree(moved / "photos", moved / "other/photos")
     message = refusal(moved, "--config", *SMALL, "data=other/photos")
-    assert "results/photos holds the results of other data" in message
+    assert "results/photos belongs to other data" in message
 
 
 def test_more_splits_get_shards_of_their_own(moved):

@@ -37,6 +37,7 @@ checkpoint serve_page:
         "../../envs/labelling.yaml"
     params:
         code=code("serve_page"),
+        data=plan.source.data,
         started=time.time(),  # so that every call opens the page
         annotations=lambda w: str(plan[w.name].annotations),
         tile=lambda w: plan[w.name].tile,

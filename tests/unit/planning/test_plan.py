@@ -1,6 +1,9 @@
 import pytest
 
 from checkouts import make_table
+from selflabel.errors import InputError
+from selflabel.io.folder import identity
+from selflabel.io.versions import save_json
 from selflabel.planning.plan import Plan
 
 
@@ -37,3 +40,15 @@ def test_a_selftraining_variant_is_corrected_by_its_own_test_rows_per_training_r
     sweep = {"study": "selftraining", "vary": {"tested": [400, 500]}}
     variants = Plan({"sweeps": {"mine": sweep}}).studies.variants("mine").values()
     assert [each["overlap"] for each in variants] == [400 / 1100, 500 / 1000]
+
+
+def test_answers_from_the_page_are_not_applied_to_other_data_of_the_same_name(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    save_json(identity("first/photos"), "annotations/photos.source.json")
+    (tmp_path / "annotations/photos.csv").touch()
+    own, other = (Plan({"data": f"{folder}/photos"}) for folder in ("first", "second"))
+    own.check_ownership(own.source)
+    with pytest.raises(InputError, match="annotations/photos.csv belongs to other data"):
+        other.check_ownership(other.source)

@@ -50,7 +50,9 @@ def gather_labels(
         )
     reader = _FileReader(items, settings, folder, labels.notes)
     for file in settings["checked"]:
-        labels.checked |= reader.read(file, {})
+        if not (checks := reader.read(file, {})):
+            raise InputError(f"{file}: the label column is empty. Fill it in, or leave it out.")
+        labels.checked |= checks
     for file in settings["labels"]:
         typed = reader.read(file, labels.checked)
         unrelated = by_folder and not set(map(folded, by_folder)) & set(map(folded, typed.values()))
@@ -157,9 +159,7 @@ class _FileReader:
         )
         self.notes += notes
         if rows.empty:
-            raise InputError(
-                f"{file}: the label column is empty. Fill it in, or leave the file out."
-            )
+            self.notes.append(f"{file}: the label column is empty.")
         is_result = "given" in rows and ("guess" in rows or "confidence" in rows)
         if is_result:
             rows = self._without_guesses(rows, path)

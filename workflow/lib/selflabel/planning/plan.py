@@ -101,12 +101,16 @@ class Plan:
     def check_ownership(self, source: Source) -> None:
         """A results folder serves one data set, and holds no input that a job might replace."""
         folder = self.root / source.folder
-        stored = load_record(folder / "source.json")
-        if stored and not stored.items() & identity(source.data).items():
-            raise InputError(
-                f"{folder} holds the results of other data ({next(iter(stored.values()))}). Set "
-                f"name= to another folder. If you have moved the data, delete {folder}/source.json."
-            )
+        owned = {folder: folder / "source.json"}
+        if source.annotations.exists():  # They outlive the results, so they have their own record.
+            owned[source.annotations] = source.annotations.with_suffix(".source.json")
+        for path, record in owned.items():
+            stored = load_record(record)
+            if stored and not stored.items() & identity(source.data).items():
+                raise InputError(
+                    f"{path} belongs to other data ({next(iter(stored.values()))}). Give this data "
+                    f"another name=. If you have only moved the data, delete {record}."
+                )
         for path in [source.path, *map(Path, source.files_of("labels"))]:
             inside = path.resolve().is_relative_to(folder.resolve())
             # Users may keep files of their own at the top, under other names than ours.

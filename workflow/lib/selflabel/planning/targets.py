@@ -200,14 +200,16 @@ def _check_something_is_left(plan: Plan, source: Source) -> None:
 def _check_labelling(plan: Plan, source: Source) -> None:
     _check_own_data(plan, source)
     classes = plan.counts(source.name)["given_classes"]
+    files = ", ".join(plan.settings.labels)
     if not classes:
+        problem = f"{files}: the label column is empty" if files else "No item has a label"
         raise InputError(
-            'No item has a label. Run the target "annotate" to label some in the browser. Or run '
+            f'{problem}. Run the target "annotate" to label items in the browser. Or run '
             f'"suggest", fill in {source.folder}/to_label.csv, and name it with labels=FILE.'
         )
     if len(classes) == 1:
         raise InputError(
-            f'{", ".join(plan.settings.labels) or source.data}: only one class, "{classes[0]}", '
+            f'{files or source.data}: only one class, "{classes[0]}", '
             "has labels. Label at least one item of another class; suggest with the same labels= "
             "offers likely ones."
         )
