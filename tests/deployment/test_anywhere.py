@@ -58,7 +58,8 @@ def test_the_wheel_carries_every_file_of_the_workflow(source):
                 assert "selflabel/bundle" / file.relative_to(source) in inside
 
 
-def test_the_installed_command_runs_in_an_empty_folder(source, tmp_path):
+def test_the_installed_command_runs_in_an_empty_folder(source, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     installation, folder = tmp_path / "mon environnement", tmp_path / "dossier vidé"
     command = install(from_git(source), installation)
     source.rename(tmp_path / "gone")
@@ -69,7 +70,9 @@ def test_the_installed_command_runs_in_an_empty_folder(source, tmp_path):
     output = run(folder, "--config", *small, command=[command])
 
     assert len(output.splitlines()) <= 30
-    assert "not the thesis's VisTex" in output
+    assert "Open results/sample/cotraining/report.html" in output
+    assert "Open results/selftraining/report.html" in output
+    assert "not VisTex" in output
     assert str(installation) in next(folder.glob(".snakemake/log/*")).read_text()
     assert (folder / "results/sample/cotraining/report.html").is_file()
     assert (folder / "results/selftraining/report.html").is_file()
@@ -99,3 +102,14 @@ def test_the_manuals_module_runs_from_another_workflow_below_its_prefix(studied,
     assert (folder / "textures/results/photos/cotraining/report.html").is_file()
     assert not (folder / "results").exists()
     assert "Nothing to be done" in run(folder, "selflabel_cotraining", *profile)
+
+
+def test_run_says_at_once_which_python_it_needs(tmp_path):
+    folder, old = checkout(tmp_path, "run", "pyproject.toml"), tmp_path / "old_python"
+    old.write_text(
+        f"#!{sys.executable}\nimport sys\nsys.version_info = (3, 10, 0)\nexec(sys.argv[2])\n"
+    )
+    old.chmod(0o755)
+    output = run(folder, command=["./run", "true"], env={"PYTHON": str(old)}, succeeds=False)
+    assert output.startswith("./run needs Python 3.11 to 3.14.")
+    assert not (folder / ".venv").exists()

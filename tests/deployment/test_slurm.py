@@ -13,10 +13,13 @@ from checkouts import ROOT, SMALL, SNAKEMAKE, assert_same_numbers, run
 from small_inputs import assert_labelled, few_sweeps, make_items
 from toy_workflow import REFUSAL, said, toy_workflow
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("SELFLABEL_TEST_SLURM"),
-    reason="this submits jobs, so it runs only if SELFLABEL_TEST_SLURM is set",
-)
+pytestmark = [
+    pytest.mark.skipif(
+        not os.environ.get("SELFLABEL_TEST_SLURM"),
+        reason="this submits jobs, so it runs only if SELFLABEL_TEST_SLURM is set",
+    ),
+    pytest.mark.xdist_group("slurm"),
+]
 PROFILE = ("--profile", ROOT / "profiles/slurm")
 # Snakemake ignores SIGTERM while it waits for Slurm.
 WITH_TIME_LIMIT = ("timeout", "-s", "KILL", "600", *SNAKEMAKE)
