@@ -22,7 +22,7 @@ pytestmark = [
 ]
 PROFILE = ("--profile", ROOT / "profiles/slurm")
 # Snakemake ignores SIGTERM while it waits for Slurm.
-WITH_TIME_LIMIT = ("timeout", "-s", "KILL", "600", *SNAKEMAKE)
+WITH_TIME_LIMIT = ("timeout", "-s", "KILL", "900", *SNAKEMAKE)
 IMPATIENT = (
     "--latency-wait=1",
     "--slurm-init-seconds-before-status-checks=1",
