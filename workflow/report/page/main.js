@@ -55,7 +55,7 @@ async function finish() {
       `You labelled ${counted(state.total - rest, "item")}. `,
       rest ? `The model will label the other ${number(rest)}.` : "None is left for the model.",
     ),
-    (await sentences()) ?? (rest && paragraph(unchecked)),
+    state.checked ? await sentences() : rest && paragraph(unchecked),
   ];
   const answers = ["Finish", ...(rest && !state.checked ? ["Check first"] : [])];
   const chosen = await ask("Finish labelling?", summary, answers, "Keep labelling");
@@ -102,7 +102,11 @@ try {
   fill($("name"), state.name);
   Object.assign(panel, { choose: (name) => view.choose(name), renamed });
   $("undo").onclick = undoLast;
-  $("finish").onclick = () => finish().catch((error) => toast(error.message));
+  $("finish").onclick = async () => {
+    $("finish").disabled = true;
+    await finish().catch((error) => toast(error.message));
+    $("finish")?.removeAttribute("disabled");
+  };
   const { signal } = listening;
   addEventListener("keydown", keyPressed, { signal });
   addEventListener("click", clicked, { signal });
