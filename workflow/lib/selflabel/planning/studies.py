@@ -99,7 +99,7 @@ class StudyPlan:
 
     def tile_shards(self, key: str) -> range:
         """Those that a variant waits for. Without the pretrained view it needs no network."""
-        is_pretrained = "pretrained" in (self.variant_by_key[key]["tile_views"] or ())
+        is_pretrained = "pretrained" in (self.variant_by_key[key].get("tile_views") or ())
         return range(self.TILE_SHARDS if is_pretrained else 0)
 
     def variant_files(self, source: Source, sweep: str) -> list[str]:
