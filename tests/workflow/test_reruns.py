@@ -80,7 +80,7 @@ def test_moving_the_checkout_and_touching_every_input_reruns_nothing(moved):
             FIGURES | {"cotraining_report", "selftraining_report"},
         ),
         ("workflow/report/selftraining.html", {"selftraining_report"}),
-        (f"{LIBRARY}/learners/selftraining_loop.py", FROM_SETS),
+        (f"{LIBRARY}/learners/selftraining.py", FROM_SETS),
         (f"{LIBRARY}/views/correlogram.py", {"correlogram.kmeans-32"} | FROM_VIEWS),
     ],
 )

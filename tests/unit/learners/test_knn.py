@@ -33,13 +33,11 @@ def test_with_fewer_rows_than_k_all_of_them_vote():
 
 
 def test_one_neighbour_votes_while_a_class_has_a_single_row_and_three_afterwards():
-    knn = ThesisNeighbours(np.c_[[0.0, 1, 2, 10, 50]], 2, 3, 7)
-    for size in (4, 5):
-        knn.fit(np.arange(size), np.array([0, 0, 0, 1, 1][:size]))
-        knn.keep_fit()
-    alone, afterwards = knn.probabilities(np.c_[[9.0]])[:, :, 0].T
-    assert alone.tolist() == [0, 1]
-    assert afterwards == pytest.approx([2 / 3, 1 / 3])
+    knn, probe = ThesisNeighbours(np.c_[[0.0, 1, 2, 10, 50, 9]], 2, 3, 7), np.array([5])
+    knn.fit(np.arange(4), np.array([0, 0, 0, 1]))
+    assert knn.probabilities(probe).ravel().tolist() == [0, 1]
+    knn.fit(np.arange(5), np.array([0, 0, 0, 1, 1]))
+    assert knn.probabilities(probe).ravel() == pytest.approx([2 / 3, 1 / 3])
 
 
 def test_rows_that_are_asked_about_at_different_times_get_scikit_learns_answers(blobs):

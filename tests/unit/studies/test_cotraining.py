@@ -113,7 +113,7 @@ def test_the_joint_decision_is_the_product_of_the_probabilities_on_every_test_ro
     scores, winners = [], cotraining.winners
     monkeypatch.setattr(cotraining, "winners", lambda each: scores.append(each) or winners(each))
     run_draw(corpus, corpus.truth(positive), starts(BARK, 1), PAIRS[pair], settings)
-    assert predictions[2::3] == joint_scores(scores[:2]).argmax(axis=0).tolist()
+    assert predictions[2::3] == joint_scores(scores[:2]).argmax(axis=0).reshape(6, -1).tolist()
     assert predictions[0::3] != predictions[2::3]
 
 

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from selflabel.learners.arguments import UNLABELLED, encode_labels, indexable_rows, take_rows
 from selflabel.learners.base import PseudoLabeller
-from selflabel.learners.distances import pairwise
+from selflabel.learners.distances import lookup
 from selflabel.learners.knn import PLACE_MASK, NearestNeighbours
 from selflabel.learners.picking import Labelled, Learner, logistic_probabilities, margins, per_class
 
@@ -88,9 +88,9 @@ class MetaLabeller(PseudoLabeller):
                 X = check_array(X, estimator=model, input_name="X")
                 centred = np.subtract(X, X[0], dtype=float)
                 return NearestNeighbours(centred, len(self.classes_), model.n_neighbors)
-            if type(model) is SVC and callable(model.kernel) and is_finite(X):
-                # On row numbers, the kernel is evaluated once and not in every round.
-                kernel = pairwise(X, model.kernel, MOST_KERNEL_ROWS)
+            has_kernel = type(model) is SVC and callable(model.kernel)
+            if has_kernel and len(X) <= MOST_KERNEL_ROWS and is_finite(X):
+                kernel = lookup(model.kernel(X, X))
                 return ClassifierLearner(clone(model).set_params(kernel=kernel), np.arange(len(X)))
         return ClassifierLearner(model, X, measure)
 

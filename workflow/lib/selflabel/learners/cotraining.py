@@ -180,8 +180,7 @@ def knn_conf(
     """The inverse of the mean distance to the nearest training rows of the predicted class."""
     _, X, X_train = _as_the_last_step_sees_them(model, X, X_train)
     predicted, y_train = np.asarray(predicted), np.asarray(y_train)
-    distances = squared_distances(X_train - X_train[0], X - X_train[0])
-    return knn_confidence(distances.T, predicted, y_train, neighbours)
+    return knn_confidence(X - X_train[0], predicted, X_train - X_train[0], y_train, neighbours)
 
 
 def _as_the_last_step_sees_them(model: Any, *matrices: Any) -> tuple[Any, ...]:

@@ -21,21 +21,15 @@ def squared_distances(
     One matrix product does the work, so centre data that lies far from the origin first.
     """
     norms_of_a = squared_norms(A)[:, None]
-    distances = -2 * (A @ A.T) if A is B else (-2 * A) @ B.T  # NumPy computes half of A @ A.T
+    distances = (-2 * A) @ B.T
     distances += norms_of_a
     distances += squared_norms(B) if norms_of_b is None else norms_of_b
     distances[distances < norms_of_a * (100 * np.finfo(distances.dtype).eps)] = 0
     return distances
 
 
-def pairwise(X: np.ndarray, measure: Pairwise, most_kept: int) -> Pairwise:
-    """`measure` between rows given by number. On a small X, each pair is computed just once."""
-    if len(X) > most_kept:
-        return lambda rows, columns: measure(X[rows], X[columns])
-    return lookup(measure(X, X))
-
-
 def lookup(matrix: np.ndarray) -> Pairwise:
+    """A kernel for scikit-learn's SVM that takes row numbers, and so is computed only once."""
     return lambda rows, columns: matrix.take(rows, axis=0).take(columns, axis=1)
 
 

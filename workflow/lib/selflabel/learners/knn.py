@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from selflabel.learners.distances import pairwise, squared_distances, squared_norms
+from selflabel.learners.distances import squared_distances, squared_norms
 
 # A neighbour is one integer: the bits of its squared distance, which sort as the distance does,
 # with its place in the training set in the lowest bits. Minima then find neighbours, and of two
 # that are equally near (to nine digits) the one that joined first wins.
 PLACE_MASK = 2**22 - 1
 NO_NEIGHBOUR = np.iinfo(np.int64).max
-DISTANCES_PER_BLOCK = 2**17
-MOST_KEPT = 300  # of more rows than this, a run needs too few pairs to compute them all
+DISTANCES_PER_BLOCK = 2**18
 
 
 def most_voters(k: int, labels: np.ndarray) -> int:
@@ -33,72 +32,59 @@ class NearestNeighbours:
         nearest, start = self._nearest.take(rows, axis=1), self._compared[rows].min()
         if self._compared[rows].max() > start:  # co-training's buffer has new rows among the old
             nearest[:], start = NO_NEIGHBOUR, 0
-        _search(nearest, self.X[rows], self.X[self.rows[start:]], start)
+        X = self.X[rows]
+        _search(nearest, X, squared_norms(X), self.X[self.rows[start:]], start)
         self._nearest[:, rows], self._compared[rows] = nearest, len(self.rows)
         shares = _vote(nearest[: len(self.rows)], self.labels, self.n_classes)
         return shares.argmax(axis=0), shares.max(axis=0)
 
 
 class ThesisNeighbours:
-    """The thesis's k-NN, with KNN_CONF. It keeps the fits that it is told to, for testing."""
+    """The thesis's k-NN, with KNN_CONF. Each fit finds the neighbours of all rows of X."""
 
     def __init__(self, X: np.ndarray, n_classes: int, k: int, confidence_neighbours: int) -> None:
-        self.X, self.n_classes, self.k = X, n_classes, k
-        self.confidence_neighbours = confidence_neighbours
-        self._distances = pairwise(X, squared_distances, MOST_KEPT)
-        self._kept: list[tuple[np.ndarray, int]] = []
+        self.X, self.n_classes, self.confidence_neighbours = X, n_classes, confidence_neighbours
+        self._norms, self._nearest = squared_norms(X), np.full((k, len(X)), NO_NEIGHBOUR)
+        self._training = X[:0]
 
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> None:
-        self.rows, self.labels, self._voters = rows, labels, most_voters(self.k, labels)
+        known, self._training, self.labels = len(self._training), self.X[rows], labels
+        _search(self._nearest, self.X, self._norms, self._training[known:], known)
+        self._voters = self._nearest[: most_voters(len(self._nearest), labels)]
+
+    def probabilities(self, rows: np.ndarray | slice) -> np.ndarray:
+        return _vote(self._voters[:, rows], self.labels, self.n_classes)
 
     def classify(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        distances = self._distances(self.rows, rows)
-        nearest = np.sort(_as_neighbours(distances.copy(), 0), axis=0)[: self._voters]
-        predicted = _vote(nearest, self.labels, self.n_classes).argmax(axis=0)
-        neighbours = self.confidence_neighbours
-        return predicted, knn_confidence(distances.T, predicted, self.labels, neighbours)
-
-    def keep_fit(self) -> None:
-        self._kept.append((self.labels, self._voters))
-
-    def probabilities(self, X: np.ndarray) -> np.ndarray:
-        """Of new rows, under each kept fit. Shape: (classes, fits, rows)."""
-        nearest, start = np.full((self.k, len(X)), NO_NEIGHBOUR), 0
-        shares, norms = np.empty((self.n_classes, len(self._kept), len(X))), squared_norms(X)
-        for fit, (labels, voters) in enumerate(self._kept):
-            _search(nearest, X, self.X[self.rows[start : len(labels)]], start, norms)
-            shares[:, fit], start = _vote(nearest[:voters], labels, self.n_classes), len(labels)
-        return shares
+        predicted = self.probabilities(rows).argmax(axis=0)
+        return predicted, knn_confidence(
+            self.X[rows], predicted, self._training, self.labels, self.confidence_neighbours
+        )
 
 
 def knn_confidence(
-    squared: np.ndarray, predicted: np.ndarray, y_train: np.ndarray, neighbours: int
+    X: np.ndarray, predicted: np.ndarray, X_train: np.ndarray, y_train: np.ndarray, neighbours: int
 ) -> np.ndarray:
-    """KNN_CONF, from squared distances of the shape (rows, training rows)."""
-    distances = np.sqrt(np.where(predicted[:, None] == y_train, squared, np.inf), order="C")
+    """KNN_CONF: 1 / the mean distance to the nearest training rows of the predicted class."""
+    distances = np.sqrt(squared_distances(X, X_train))
+    distances[predicted[:, None] != y_train] = np.inf
     nearest = np.sort(distances, axis=1)[:, :neighbours]
     found = np.isfinite(nearest)
     with np.errstate(divide="ignore"):  # distance 0 ranks first
         return found.sum(axis=1) / nearest.sum(axis=1, where=found)
 
 
-def _as_neighbours(distances: np.ndarray, first_place: int) -> np.ndarray:
-    neighbours = distances.view(np.int64)
-    neighbours &= ~PLACE_MASK
-    neighbours |= np.arange(first_place, first_place + len(distances))[:, None]
-    return neighbours
-
-
 def _search(
-    nearest: np.ndarray, X: np.ndarray, new: np.ndarray, place: int, norms: np.ndarray | None = None
+    nearest: np.ndarray, X: np.ndarray, norms: np.ndarray, new: np.ndarray, at: int
 ) -> None:
-    """Sorts the `new` training rows, from `place` on, into `nearest`: for all of X at once."""
+    """Insertion sort of `new` training rows, the first in place `at`, for all of X at once."""
     *closer, farthest = nearest
     spare, step = np.empty_like(farthest), max(32, DISTANCES_PER_BLOCK // len(X))
-    norms = squared_norms(X) if norms is None else norms
     for start in range(0, len(new), step):
-        distances = squared_distances(new[start : start + step], X, norms)
-        for newcomer in _as_neighbours(distances, place + start):
+        newcomers = squared_distances(new[start : start + step], X, norms).view(np.int64)
+        newcomers &= ~PLACE_MASK
+        newcomers |= np.arange(at + start, at + start + len(newcomers))[:, None]
+        for newcomer in newcomers:
             for kept in closer:
                 np.maximum(kept, newcomer, out=spare)
                 np.minimum(kept, newcomer, out=kept)

@@ -4,13 +4,10 @@ A general quadratic-programming solver finds the same machine as scikit-learn's 
 dozen rows it is many times faster, and spares each job an import that outlasts its work.
 """
 
-from functools import partial
-
 import daqp
 import numpy as np
 
-from selflabel.learners.distances import gaussian_kernel, pairwise
-from selflabel.learners.knn import MOST_KEPT
+from selflabel.learners.distances import gaussian_kernel, squared_norms
 from selflabel.learners.picking import logistic_probabilities, margins, per_class
 
 RIDGE = 1e-8  # repeated rows would make the kernel matrix singular
@@ -19,47 +16,35 @@ PATIENCE = 1000  # steps without progress; with a small C, DAQP's default gives 
 
 
 class GaussianSvm:
-    """One machine for two classes, else one for each class against the rest. Uses SVM_CONF.
-
-    It keeps the fits that it is told to, for testing.
-    """
+    """One machine for two classes, else one for each class against the rest. Uses SVM_CONF."""
 
     def __init__(self, X: np.ndarray, n_classes: int, C: float, gamma: float) -> None:
-        self.X, self.C, self.gamma = X, C, gamma
+        self.X, self.C, self.gamma, self._norms = X, C, gamma, squared_norms(X)
         self._targets = [1] if n_classes == 2 else range(n_classes)
-        self._kernel = pairwise(X, partial(gaussian_kernel, gamma=gamma), MOST_KEPT)
-        self._kept: list[tuple[np.ndarray, np.ndarray]] = []
+        self._kernel = self._buffer = np.empty((0, len(X)))  # shape: (training rows, all rows)
 
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> None:
-        gram, self.rows = self._kernel(rows, rows), rows
+        known = len(self._kernel)
+        if len(rows) > len(self._buffer):  # twice the need: copying costs more than the arithmetic
+            self._buffer = np.empty((2 * len(rows), len(self.X)))
+            self._buffer[:known] = self._kernel
+        self._kernel, new = self._buffer[: len(rows)], self.X[rows[known:]]
+        self._kernel[known:] = gaussian_kernel(new, self.X, self.gamma, self._norms)
+        gram = self._kernel[:, rows]
         machines = [solve_dual(gram, np.where(labels == c, 1.0, -1), self.C) for c in self._targets]
         self.weights = np.array([weights for weights, _ in machines])
         self.intercepts = np.array([[intercept] for _, intercept in machines])
 
-    def decisions(self, rows: np.ndarray) -> np.ndarray:
-        return self._decisions(self._kernel(self.rows, rows))
+    def decisions(self, rows: np.ndarray | slice) -> np.ndarray:
+        values = self.weights @ self._kernel[:, rows] + self.intercepts
+        return per_class(values[0] if len(values) == 1 else values)
+
+    def probabilities(self, rows: np.ndarray | slice) -> np.ndarray:
+        return logistic_probabilities(self.weights @ self._kernel[:, rows] + self.intercepts)
 
     def classify(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        kernel = self._kernel(self.rows, rows)
-        decisions = self._decisions(kernel)
-        return decisions.argmax(axis=0), svm_confidence(decisions, kernel)
-
-    def keep_fit(self) -> None:
-        self._kept.append((self.weights, self.intercepts))
-
-    def probabilities(self, X: np.ndarray) -> np.ndarray:
-        """Of new rows, under each kept fit. Shape: (classes, fits, rows)."""
-        weights = np.zeros((len(self._targets), len(self._kept), len(self.rows)))
-        for fit, (kept, _) in enumerate(self._kept):
-            weights[:, fit, : kept.shape[1]] = kept
-        support = abs(weights).max(axis=(0, 1)) > self.C * 1e-14  # the rest is rounding error
-        values = weights[..., support] @ gaussian_kernel(self.X[self.rows[support]], X, self.gamma)
-        values += np.stack([intercepts for _, intercepts in self._kept], axis=1)
-        return logistic_probabilities(values)
-
-    def _decisions(self, kernel: np.ndarray) -> np.ndarray:
-        values = self.weights @ kernel + self.intercepts
-        return per_class(values[0] if len(values) == 1 else values)
+        decisions = self.decisions(rows)
+        return decisions.argmax(axis=0), svm_confidence(decisions, self._kernel[:, rows])
 
 
 def svm_confidence(decisions: np.ndarray, kernel: np.ndarray) -> np.ndarray:
@@ -78,7 +63,7 @@ def solve_dual(gram: np.ndarray, signs: np.ndarray, C: float) -> tuple[np.ndarra
     kinds = np.zeros(n + 1, dtype=np.intc)
     kinds[n] = EQUALITY
     hessian = gram.copy()
-    hessian.ravel()[:: n + 1] += RIDGE
+    hessian.flat[:: n + 1] += RIDGE
     weights, _, status, _ = daqp.solve(
         hessian, -signs, np.ones((1, n)), upper, lower, kinds, cycle_tol=PATIENCE
     )

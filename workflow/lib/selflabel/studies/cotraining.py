@@ -41,20 +41,17 @@ def run_draw(
     picks = np.full(n_classes, settings["picks"])
     schedule = Schedule(rounds, settings["buffer_size"], picks, settings["picks_in_ratio"])
     training = np.concatenate([draw.first, draw.unlabelled[: schedule.rows_needed(len(team))]])
-    learners = [_learner(kind, corpus, view, training, n_classes, settings) for kind, view in team]
-    start, scored = Labelled.given(np.arange(given), truth[draw.first]), {}
+    used, test = np.concatenate([training, draw.test]), slice(len(training), None)
+    learners = make_learners(team, corpus, used, n_classes, settings)
+    start, scored, opinions = Labelled.given(np.arange(given), truth[draw.first]), {}, []
     steps = co_train(learners, start, np.arange(given, len(training)), schedule)
     for number, labelled in enumerate(steps):
         if settings["score_every_round"] or number in (0, rounds):
             scored[number] = labelled
-            for learner in learners:
-                learner.keep_fit()
+            opinions.append([learner.probabilities(test) for learner in learners])
 
-    # The test rows meet all rounds' fits at once, which is faster than round by round.
-    tests = {view: corpus.views[view].take(draw.test, axis=0) for view in {v for _, v in team}}
-    opinions = [h.probabilities(tests[view]) for h, (_, view) in zip(learners, team, strict=True)]
     rows, answers = [], truth[draw.test]
-    scores = iter(against_the_rest(_decisions(opinions).reshape(-1, len(answers)), answers))
+    scores = iter(against_the_rest(_decisions(opinions), answers))
     names = [f"h{number}" for number in range(1, len(team) + 1)] + ["joint"]
     about_draw = {
         "always_negative": np.count_nonzero(answers == 0) / len(answers),
@@ -69,14 +66,14 @@ def run_draw(
     return rows
 
 
-def _decisions(opinions: list[np.ndarray]) -> np.ndarray:
-    """Each learner's classes, then their joint decision. Shape: (fits, learners + 1, rows)."""
+def _decisions(by_round: list[list[np.ndarray]]) -> np.ndarray:
+    """For each round, a row of classes for each learner and one for their joint decision."""
+    opinions = [np.hstack(each) for each in zip(*by_round, strict=True)]
     predicted = [winners(each) for each in opinions]
     joint = predicted[0].copy()  # stands wherever all learners agree
     disputed = np.flatnonzero(np.any([each != joint for each in predicted], axis=0))
-    contest = [each.reshape(len(each), -1).take(disputed, axis=1) for each in opinions]
-    joint.put(disputed, winners(joint_scores(contest)))
-    return np.stack([*predicted, joint], axis=1)
+    joint[disputed] = winners(joint_scores([each.take(disputed, axis=1) for each in opinions]))
+    return np.vstack(np.hsplit(np.array([*predicted, joint]), len(by_round)))
 
 
 def run_ceilings(corpus: Corpus, kind: str, settings: StudySettings) -> Rows:
@@ -85,13 +82,12 @@ def run_ceilings(corpus: Corpus, kind: str, settings: StudySettings) -> Rows:
     for number in range(1, settings["ceiling_sets"] + 1):
         rng = rng_for(settings["seed"], "ceiling", number)
         first, _, test = make_draw(corpus, choose, settings, number, rng)
-        for view, X in corpus.views.items():
-            learner = _learner(kind, corpus, view, first, 2, settings)
+        team, used = [(kind, view) for view in corpus.views], np.concatenate([first, test])
+        learners = make_learners(team, corpus, used, 2, settings)
+        for view, learner in zip(corpus.views, learners, strict=True):
             for positive in corpus.classes:
                 learner.fit(np.arange(len(first)), corpus.truth(positive)[first])
-                learner.keep_fit()
-            predictions = winners(learner.probabilities(X[test]))
-            for positive, predicted in zip(corpus.classes, predictions, strict=True):
+                predicted = winners(learner.probabilities(slice(len(first), None)))
                 answers = corpus.truth(positive)[test]
                 rows.append(
                     {"learner": kind, "view": view, "positive": positive, "set": number}
@@ -123,13 +119,18 @@ def _count(marks: np.ndarray) -> np.ndarray:
     return np.array([np.count_nonzero(row) for row in marks])  # faster than along an axis
 
 
-def _learner(
-    kind: str, corpus: Corpus, view: str, rows: np.ndarray, n_classes: int, settings: StudySettings
-) -> GaussianSvm | ThesisNeighbours:
-    """It sees `rows` of its view, numbered from 0, and no label."""
-    X = corpus.views[view].take(rows, axis=0)
-    if kind == "knn":
-        return ThesisNeighbours(X, n_classes, settings["k"], settings["confidence_neighbours"])
-    sigma = settings["svm_sigma"]
-    gamma = 1 / (2 * sigma**2) if sigma else settings["svm_gamma"] / corpus.widths[view]
-    return GaussianSvm(X, n_classes, settings["svm_c"], gamma)
+def make_learners(
+    team: Team, corpus: Corpus, rows: np.ndarray, n_classes: int, settings: StudySettings
+) -> list[GaussianSvm | ThesisNeighbours]:
+    """The learners see `rows` of their view, numbered from 0, and no label."""
+    parts = {view: corpus.views[view].take(rows, axis=0) for view in {view for _, view in team}}
+
+    def make(kind: str, view: str) -> GaussianSvm | ThesisNeighbours:
+        X = parts[view]
+        if kind == "knn":
+            return ThesisNeighbours(X, n_classes, settings["k"], settings["confidence_neighbours"])
+        sigma = settings["svm_sigma"]
+        gamma = 1 / (2 * sigma**2) if sigma else settings["svm_gamma"] / corpus.widths[view]
+        return GaussianSvm(X, n_classes, settings["svm_c"], gamma)
+
+    return [make(kind, view) for kind, view in team]
