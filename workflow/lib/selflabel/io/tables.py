@@ -135,9 +135,16 @@ def read_table(
 
     sheet = read_sheet(Path(path), expected, is_text, encoding)
     cure = "Set {}_column= to one of them.".format
-    id_at = sheet.require(id_column, cure("id")) if id_column else sheet.find("id")
-    named = label_column != "label" and number_columns is None  # New rows need no labels.
-    label_at = sheet.require(label_column, cure("label")) if named else sheet.find("label")
+    id_at, label_at = (
+        # New rows for a model need neither ids nor labels.
+        sheet.find(name)
+        if number_columns is not None or not needed
+        else sheet.require(name, cure(key))
+        for key, name, needed in [
+            ("id", id_column or "id", id_column),
+            ("label", label_column, label_column != "label"),
+        ]
+    )
     group_at = sheet.require(group_column, cure("group")) if group_column else None
     if sheet.rows.empty:
         raise InputError(f"{path}: no rows under the header. Add one row for each item.")
@@ -154,7 +161,7 @@ def read_table(
         notes.append('No column is called "label", so no row has one. label_column= names another.')
     if id_at is None:
         notes.append(
-            f'No column is called "id", so the items are numbered: id 1 is line '
+            f'No column is called "{id_column or "id"}", so the items are numbered: id 1 is line '
             f"{sheet.rows.index[0]} of the file, and id {len(ids)} is line {sheet.rows.index[-1]}. "
             "id_column= names another."
         )

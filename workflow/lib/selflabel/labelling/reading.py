@@ -46,7 +46,10 @@ def read_rows(
     try:
         if views:
             fitted = TableViews.from_state(views["state"] | {"text_model": "none"})
-            table = read_table(path, **settings, number_columns=fitted.number_columns_)
+            own = {key: name for key, name in settings.items() if name not in (None, "label")}
+            table = read_table(
+                path, **views["columns"] | own, number_columns=fitted.number_columns_
+            )
         else:
             table = read_table(path, **settings)
             fitted = TableViews(settings["views"], settings["text_columns"], "none").fit(
@@ -59,9 +62,9 @@ def read_rows(
     table.save(output.content)
     names = list(fitted.get_feature_names_out())
     Dataset.unlabelled(table.ids, X, names, fitted.views_, table.groups).save(output.table)
-    save_state(
-        views or {"is_table": True, "pretrained": "none", "state": fitted.state()}, output.views
-    )
+    columns = {key: settings[key] for key in ("id_column", "label_column")}
+    new = {"is_table": True, "pretrained": "none", "state": fitted.state(), "columns": columns}
+    save_state(views or new, output.views)
     texts = list(fitted.text_columns_)
     return {
         "count": len(table.ids),
