@@ -26,7 +26,7 @@ MARKUP = "<img src=x onerror=alert(1)><b>&amp;</b>"
 def page_inputs(folder, kind="texts", names=NAMES, count=90, given=0, numbered=False, **settings):
     """The arguments of `serve`. The first `given` items have labels, as if from a file."""
     rng, codes = np.random.default_rng(0), np.arange(count) % len(names)
-    X = rng.normal(0, 5, (len(names), 6))[codes] + rng.normal(size=(count, 6))
+    X = rng.normal(0, 5, (len(names), 30))[codes] + rng.normal(size=(count, 30))
     if kind == "pictures":
         ids = [f"{row}.tif" for row in range(count)]
         for row, name in enumerate(ids):
@@ -38,7 +38,7 @@ def page_inputs(folder, kind="texts", names=NAMES, count=90, given=0, numbered=F
         texts = [f"Text {row} {MARKUP}" for row in range(count)]
         cells = pd.DataFrame({"text": texts, "size": [np.nan, *range(1, count)]})
         items = Items("mine", None, Table(ids, numbered, [""] * count, None, cells, []), ("text",))
-    dataset = Dataset.unlabelled(ids, X, list("abcdef"), {"all": list(range(6))})
+    dataset = Dataset.unlabelled(ids, X, list(map(str, range(30))), {"all": list(range(30))})
     labels = Labels({ids[row]: names[codes[row]] for row in range(given)})
     defaults = {"seed": 0, "port": None, "find": None, "check_count": 10, "significance": 0.05}
     return items, dataset, labels, folder / "annotations/mine.csv", defaults | settings
