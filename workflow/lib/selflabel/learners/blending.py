@@ -10,13 +10,14 @@ from scipy.special import log_softmax, softmax
 from selflabel.learners.arguments import UNLABELLED
 from selflabel.learners.candidates import MAX_CLUSTERED, Candidate, Fit, Task
 from selflabel.learners.kernels import Predictor, Term
-from selflabel.learners.representation import GRAPH_COMPONENTS, Sample, Space
+from selflabel.learners.representation import GRAPH_COMPONENTS, MAX_VIEW_LABELS, Sample, Space
 
 MAX_HELD_OUT = 2000
 SHARPNESS = 7  # the sum of the weights before any label is seen
 PRIOR_STRENGTH, OFFSET_PRECISION = 0.5, 4
 EVENNESS = 8  # so many labels a class count as much as the belief that classes are equally large
 LESSONS, STUDENT_SHARE = 4, 0.6
+CAUTION = 30  # with so many labels, predicted no better than by chance, scores are halved
 BALANCING = 0.7  # 1 would force the classes to their expected sizes
 
 
@@ -55,6 +56,10 @@ class Blend:
         self.taught = sample.has_views and self.space.Z.shape[1] > GRAPH_COMPONENTS[0]
         if self.taught:
             blend = teach(blend, self.space, task)
+        # Each mistake on a few typical labels stands for many on the other rows.
+        mistakes = (self.held_out.argmax(axis=1) != codes[self.rows]).sum() / len(rows)
+        caution = 1 + CAUTION * mistakes / (1 - 1 / len(offsets)) / len(rows)
+        blend = _weighted([blend], [1 / caution], 0 * offsets)
         self.probabilities = softmax(blend.scores, axis=1)
         self.predictor = Predictor.summing(sample.scaling, blend.terms, blend.offsets)
 
@@ -78,7 +83,10 @@ class Blend:
         if len(sample.shares) > 1 and testable:
             self.view_shares = sample.learned_shares(task.places, task.codes, weights)
             learned = sample.space(weights, self.view_shares)
-            candidates = [*task.candidates(space, 0.6), *task.candidates(learned, 0.6)]
+            # A few labels may mislead, so the default shares keep a part. A graph for each is
+            # slow with many labels, and no longer gains.
+            with_graph = len(task.codes) < MAX_VIEW_LABELS
+            candidates = [*task.candidates(space, 0.6, with_graph), *task.candidates(learned, 0.6)]
         else:
             candidates = list(task.candidates(space, 1))
         if not sample.has_views:

@@ -64,15 +64,14 @@ class Task:
     def targets(self) -> np.ndarray:
         return _centred(self.codes, self.codes.max() + 1)
 
-    def candidates(self, space: Space, prior: float) -> Iterator[Candidate]:
-        graph, near = self.graph(space), self.gaussian(space, max(space.leading, 32), 2)
-        for name, part, fit in (
-            ("smooth kernel", 0.05, self.ridge(0.02, self.gaussian(space, None, 0.15))),
-            ("strong components", 0.12, self.ridge(0.1, self.gaussian(space, space.strong, 1))),
-            ("neighbour graph", 0.4, self.ridge(0.05, graph)),
-            ("graph and kernel", 0.2, self.ridge(0.03, graph, near)),
-        ):
-            yield Candidate(name, prior * part, space, fit)
+    def candidates(self, space: Space, prior: float, graph: bool = True) -> Iterator[Candidate]:
+        smooth, strong = self.gaussian(space, None, 0.15), self.gaussian(space, space.strong, 1)
+        yield Candidate("smooth kernel", 0.05 * prior, space, self.ridge(0.02, smooth))
+        yield Candidate("strong components", 0.12 * prior, space, self.ridge(0.1, strong))
+        if graph:
+            chains, near = self.graph(space), self.gaussian(space, max(space.leading, 32), 2)
+            yield Candidate("neighbour graph", 0.4 * prior, space, self.ridge(0.05, chains))
+            yield Candidate("graph and kernel", 0.2 * prior, space, self.ridge(0.03, chains, near))
 
     def ridge(self, ridge: float, *kernels: Kernel) -> Fit:
         """Ridge regression on a sum of kernels. Leave-one-out scores come in closed form."""

@@ -22,7 +22,7 @@ MIN_DEVIATIONS = 3
 NOISE_MARGIN = 1.08  # a finite sample of noise reaches a little past the theoretical edge
 GRAPH_COMPONENTS = 16, 64  # enough to tell neighbours apart, too few for noise to blur them
 BY_WIDTH = 2 / 3  # without labels, vectors count by this power of their width; other views alike
-VIEW_PRIOR, MAX_VIEW_LABELS = 3, 300
+VIEW_PRIOR, MAX_VIEW_LABELS = 3, 200
 LONE_PRIOR = 0.05  # the chance that a column matters if it is unrelated to all the others
 
 
@@ -178,7 +178,7 @@ class Relevance:
         """Weights of 1, but for columns related neither to another column nor to the labels."""
         evidence = 0 if scaled is None else self._evidence(scaled, codes)[0]
         useless = self._lone * expit(-evidence - np.log(LONE_PRIOR))
-        return np.sqrt(np.maximum(1 - useless.round(1), LONE_PRIOR / 2))[self._group_of]
+        return np.maximum(1 - useless.round(1), LONE_PRIOR)[self._group_of]
 
     def sharp(self, scaled: Any, codes: np.ndarray) -> np.ndarray:
         """Weights by how much of a column's variance the classes explain."""

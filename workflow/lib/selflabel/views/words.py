@@ -46,7 +46,7 @@ def terms_of(text: Any) -> list[str]:
 
 
 class WordView(TransformerMixin, BaseEstimator):
-    """TF-IDF of the commonest terms, reduced to its strongest components (latent semantic analysis).
+    """TF-IDF of the commonest terms, reduced to its strongest components by an SVD.
 
     It learns from a random sample of the texts, and a row depends on its own text alone.
     """
