@@ -84,7 +84,7 @@ def data_sets(folder: Path) -> Iterator[tuple[str, np.ndarray, np.ndarray, Views
         X, truth = load_book_set(name)
         yield name, X, truth, [list(range(X.shape[1]))]
     for name, dataset in (("mfeat", load_mfeat(folder)), ("VisTex", load_vistex_tiles(folder))):
-        yield name, dataset.X, dataset.codes, list(dataset.views.values())
+        yield name, dataset.X, dataset.truth, dataset.views
 
 
 def main(folder: Path) -> None:

@@ -1,25 +1,33 @@
-"""`suggest` and `label` on real data, for two of the benchmark's ten seeds."""
+"""`suggest` and `label` on real data, for two of the benchmark's seeds."""
 
-import pandas as pd
+import pytest
 
-from benchmarks.labelling import QUARTERS, drawn, scores, suggested
-from benchmarks.real_data import load_mfeat, load_vistex_tiles
+from benchmarks.labelling import drawn, ours, scores, summary
+from benchmarks.real_data import load_mfeat, load_table, load_vistex_tiles
+from selflabel.seeds import rng_for
 
-
-def mean_scores(truth, count, choose, method="auto"):
-    each = [scores(truth, choose(truth, count, seed), seed, method) for seed in range(2)]
-    return pd.DataFrame(each).mean()
+SEEDS = range(2)
 
 
-def test_twenty_suggested_tiles_label_vistex_and_surer_answers_are_more_often_right(real_data):
-    found = mean_scores(load_vistex_tiles(real_data), 20, suggested)
-    assert found["per class"] >= 0.88
-    assert found["per class, balanced"] >= 0.83
-    assert found[QUARTERS].is_monotonic_increasing
+def test_twenty_suggested_tiles_label_vistex_and_sure_answers_are_right(real_data):
+    tiles = load_vistex_tiles(real_data)
+    found = summary([ours(tiles, 20, seed) for seed in SEEDS])
+    assert found["error"] < 0.2
+    assert found["sure"] > 0.2 and found["right if sure"] > 0.9
 
 
-def test_on_mfeat_suggested_labels_beat_random_ones_and_auto_beats_an_svm(real_data):
+def test_on_mfeat_suggested_labels_beat_random_ones(real_data):
     digits = load_mfeat(real_data)
-    ours = mean_scores(digits, 50, suggested)["accuracy"]
-    assert ours > mean_scores(digits, 50, drawn)["accuracy"]
-    assert ours > mean_scores(digits, 50, suggested, "svm")["accuracy"]
+    at_random = summary([scores(digits, drawn(digits, 20, seed), seed) for seed in SEEDS])
+    assert summary([ours(digits, 20, seed) for seed in SEEDS])["error"] < min(
+        0.04, at_random["error"]
+    )
+
+
+@pytest.mark.parametrize("name", ["penguins", "digits"])
+def test_five_useless_columns_cost_at_most_three_points(real_data, name):
+    plain, padded = (load_table(real_data, name, rng) for rng in (None, rng_for(0, "useless")))
+    errors = [
+        summary([ours(data, 20, seed) for seed in SEEDS])["error"] for data in (plain, padded)
+    ]
+    assert errors[1] < errors[0] + 0.03

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
@@ -83,10 +84,10 @@ class Blend:
         if len(sample.shares) > 1 and testable:
             self.view_shares = sample.learned_shares(task.places, task.codes, weights)
             learned = sample.space(weights, self.view_shares)
-            # A few labels may mislead, so the default shares keep a part. A graph for each is
-            # slow with many labels, and no longer gains.
-            with_graph = len(task.codes) < MAX_VIEW_LABELS
-            candidates = [*task.candidates(space, 0.6, with_graph), *task.candidates(learned, 0.6)]
+            # A few labels may mislead, so the default shares keep a part, unless clearly refuted.
+            part = np.minimum(sample.shares, self.view_shares).sum() ** 3
+            graph = len(task.codes) < MAX_VIEW_LABELS  # with more, a second graph only costs time
+            candidates = [*task.candidates(space, part, graph), *task.candidates(learned, 0.6)]
         else:
             candidates = list(task.candidates(space, 1))
         if not sample.has_views:
@@ -104,10 +105,10 @@ class Blend:
 
 
 def labelled_rows(sample: Sample, codes: np.ndarray) -> np.ndarray:
-    """In random order, but one of each class comes first, so that no cap can lose a class."""
+    """In random order, but a few of each class come first, so that no cap can lose a class."""
     rows = sample.order[codes[sample.order] != UNLABELLED]
-    firsts = np.sort(np.unique(codes[rows], return_index=True)[1])
-    return np.concatenate([rows[firsts], np.delete(rows, firsts)])
+    turns = pd.Series(rows).groupby(codes[rows]).cumcount().to_numpy()
+    return rows[np.argsort(turns.clip(max=EVENNESS), kind="stable")]
 
 
 def can_be_held_out(codes: np.ndarray) -> np.ndarray:

@@ -165,7 +165,7 @@ class Graph:
         """Smaller where clusters are long and thin, or labels would fade before their ends."""
         steps = dijkstra(self._asked, False, sources, unweighted=True, min_only=True)
         farthest = steps[np.isfinite(steps)].max(initial=REACH)
-        leak = max(LEAK, 0.5 * len(sources) / len(self.nodes))
+        leak = max(LEAK, len(sources) / 5000)  # Many labels need not travel far, which is slow.
         return max(float(leak * (REACH / farthest) ** 3), MIN_LEAK)
 
     def spreader(self, leak: float) -> Callable[[np.ndarray], np.ndarray]:

@@ -73,9 +73,12 @@ class Sample:
         order = np.argsort(sample.rows)
         return sample, order[np.searchsorted(sample.rows, rows, sorter=order)]
 
+    def weighted(self, weights: np.ndarray, shares: np.ndarray | None = None) -> np.ndarray:
+        """The columns' weights, with their views' shares of the variance worked in."""
+        return weights * np.sqrt(self.shares if shares is None else shares)[self.view_of]
+
     def space(self, weights: np.ndarray, shares: np.ndarray | None = None) -> "Space":
-        """The components, given a weight for each column and a share for each view."""
-        weights = weights * np.sqrt(self.shares if shares is None else shares)[self.view_of]
+        weights = self.weighted(weights, shares)
         key = weights.tobytes()
         space = self._spaces.pop(key, None) or Space(self, self._axes(weights.astype(np.float32)))
         self._spaces = dict(list(self._spaces.items())[-2:]) | {key: space}  # for the next fit

@@ -1,19 +1,20 @@
 """Which rows to label first, or next."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.linalg import solve
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_array, gen_batches
 
 from selflabel.learners.arguments import UNLABELLED, generator_from, number_labels, resolve_views
 from selflabel.learners.blending import MAX_HELD_OUT, Blend, labelled_rows
-from selflabel.learners.kernels import nearest
+from selflabel.learners.kernels import LEAK, Term, nearest
 from selflabel.learners.representation import GRAPH_COMPONENTS, Sample, Space
 
 POOL_PER_PICK, MIN_POOL = 50, 1000  # how many rows the picks are chosen from
@@ -94,16 +95,30 @@ class ActiveLearner:
         """
         if code not in self._classes:
             return self._cover(count, exclude, None)
-        rows = labelled_rows(self._sample, self.codes)
-        rows = rows[np.argsort(self.codes[rows] != code, kind="stable")]
-        rows = np.delete(rows, slice(MAX_HELD_OUT // 2, (self.codes == code).sum()))[:MAX_HELD_OUT]
-        return self._first(-_hunt(self._Z, rows, self.codes[rows] == code), count, exclude)
+        rows, most = labelled_rows(self._sample, self.codes), MAX_HELD_OUT // 2
+        hits, misses = (rows[(self.codes[rows] == code) == hit][:most] for hit in (True, False))
+        rows, sizes = np.concatenate([hits, misses]), [len(hits), len(misses)]
+        # Ridge regression, in which the misses together count no more than the hits.
+        ridges = np.diag(np.repeat([1, max(len(misses) / len(hits), 1)], sizes))
+        targets, given = np.repeat([1.0, 0], sizes), self._sample.scaling(self._X[rows])
+        if len(self._weights) > GRAPH_COMPONENTS[1]:  # enough columns for a flat border
+            weights = sparse.diags_array(self._sample.weighted(self._weights))
+            given = normalize(given @ weights)
+            direction = solve(given @ given.T + ridges + 1, targets, assume_a="pos") @ given
+            scores = self._by_block(lambda scaled: normalize(scaled @ weights) @ direction)
+        else:
+            axes, sharpness = self._space.axes, 1 / (float(self._space.variances.sum()) or 1)
+            term = Term("gaussian", axes, given @ axes, sharpness)
+            dual = solve(term.likeness(term.rows) + ridges, targets, assume_a="pos")
+            scores = self._by_block(lambda scaled: term.likeness(scaled @ axes) @ dual)
+        return self._first(-scores, count, exclude)
 
     def unfamiliar(self, count: int, exclude: Sequence[int] = ()) -> np.ndarray:
         """The unlabelled rows that are least like any labelled one."""
         if not len(given := labelled_rows(self._sample, self.codes)[:MAX_HELD_OUT]):
             return self.suggest(count, exclude)
-        Z = self._Z[:, : self._space.leading]
+        axes = self._space.axes[:, : max(self._space.leading, GRAPH_COMPONENTS[0])]
+        Z = self._by_block(lambda scaled: (scaled @ axes).astype(np.float32))
         return self._first(-nearest(Z, Z[given], 1)[0][:, 0], count, exclude)
 
     def doubted(self, count: int) -> np.ndarray:
@@ -114,17 +129,12 @@ class ActiveLearner:
         odds = held_out[np.arange(len(rows)), self._ranks[rows]] / held_out.max(axis=1)
         return rows[np.argsort(odds, kind="stable")[: min(count, (odds < 0.5).sum())]]
 
-    @cached_property
-    def _Z(self) -> np.ndarray:
-        Z = np.empty((len(self.codes), self._space.Z.shape[1]), np.float32)
-        for block in gen_batches(len(Z), ROWS_PER_BLOCK):
-            Z[block] = self._sample.scaling(self._X[block]).astype(np.float32) @ self._space.axes
-        return Z
+    def _by_block(self, function: Callable[[Any], np.ndarray]) -> np.ndarray:
+        blocks = gen_batches(len(self.codes), ROWS_PER_BLOCK)
+        return np.concatenate([function(self._sample.scaling(self._X[each])) for each in blocks])
 
     def _open(self, exclude: Sequence[int]) -> np.ndarray:
-        is_open = self.codes == UNLABELLED
-        is_open[np.array(list(exclude), dtype=np.intp)] = False
-        return is_open
+        return (self.codes == UNLABELLED) & ~np.isin(np.arange(len(self.codes)), list(exclude))
 
     def _first(self, ranks: np.ndarray, count: int, exclude: Sequence[int]) -> np.ndarray:
         rows = self._sample.order[self._open(exclude)[self._sample.order]]
@@ -142,7 +152,7 @@ class ActiveLearner:
         if blend:
             likeliest = np.partition(blend.probabilities, -2, axis=1)
             needs = 1.001 - (likeliest[:, -1] - likeliest[:, -2])
-        as_row, as_pick = _profiles(space, np.concatenate([places, pool]), sample.seed)
+        as_row, as_pick = _profiles(space, sample.seed)
         covered = (as_row @ as_pick[places].T).max(axis=1, initial=-1)
         picks = sample.rows[pool[_greedy(as_row @ as_pick[pool].T, covered, needs, count)]].tolist()
         for turn in range((-len(given) - 1) % RARE_EVERY, len(picks), RARE_EVERY):
@@ -164,32 +174,35 @@ class ActiveLearner:
             return []
         limits = np.full(len(self._weights), np.inf)
         unclipped = replace(self._sample.scaling, low=-limits, high=limits)
-        weights = self._weights * np.sqrt(self._sample.shares)[self._sample.view_of]
-        axes = np.random.default_rng(self._sample.seed).normal(size=(len(weights), 128))
-        axes = weights[:, None] * np.linalg.qr(axes)[0]  # keeps all distances roughly
-        Z = np.empty((len(rows), axes.shape[1]), np.float32)
-        for block in gen_batches(len(rows), ROWS_PER_BLOCK):
-            part = self._X[rows[block]]
-            Z[block] = unclipped(part) @ axes
+        axes = np.random.default_rng(self._sample.seed).normal(size=(len(limits), 128))
+        # A random projection keeps all distances, roughly.
+        axes = self._sample.weighted(self._weights)[:, None] * np.linalg.qr(axes)[0]
+        blocks = gen_batches(len(rows), ROWS_PER_BLOCK)
+        Z = np.vstack([unclipped(self._X[rows[each]]) @ axes for each in blocks], dtype=np.float32)
         order = np.argsort(-nearest(Z, Z[:256], 3)[0][:, -1])
         far, others = np.split(order, [len(rows) // 50])
         apart = nearest(Z[far], Z[np.sort(others)[:1000]], 1)[0][:, 0]
         within, found = nearest(Z[far], Z[far], 50)
         gaps = apart - 1.4 * within[:, 5]
-        best = np.argsort(-gaps)[: (gaps > 0).sum()]
-        return [rows[far[found[row, within[row] < apart[row]]]].tolist() for row in best]
+        groups: list[list[int]] = []
+        for row in np.argsort(-gaps)[: (gaps > 0).sum()]:
+            group = rows[far[found[row, within[row] < apart[row]]]].tolist()
+            if known := next((known for known in groups if not set(group).isdisjoint(known)), None):
+                known += set(group).difference(known)
+            else:
+                groups.append(group)
+        return groups
 
 
-def _profiles(space: Space, sources: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def _profiles(space: Space, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Two vectors for each row, whose product says how well a pick stands for a row.
 
     It adds their likeness in the graph to the pick's likeness to the row's neighbourhood.
     """
     graph = space.graph
     signals = np.random.default_rng(seed).standard_normal((len(graph.nodes), SIGNALS), np.float32)
-    leak = min(graph.leak(graph.node_of[sources]), 0.02) if len(sources) else 1
-    in_graph = normalize(graph.spreader(leak)(signals))[graph.node_of]
-    around = own = normalize(space.Z[:, : GRAPH_COMPONENTS[1]] - space.Z.mean(axis=0)[:64])
+    in_graph = normalize(graph.spreader(LEAK)(signals))[graph.node_of]
+    around = own = normalize((space.Z - space.Z.mean(axis=0))[:, : GRAPH_COMPONENTS[1]])
     for _ in range(3):
         around = graph.from_rows @ around[graph.firsts]
     return np.hstack([in_graph, normalize(around)]), np.hstack([in_graph, own])
@@ -208,12 +221,3 @@ def _greedy(likeness: np.ndarray, covered: np.ndarray, needs: np.ndarray, count:
         gains -= needs[rows] @ lost
         gains[pick] = -np.inf
     return picks
-
-
-def _hunt(Z: np.ndarray, rows: np.ndarray, found: np.ndarray) -> np.ndarray:
-    """Scores from ridge regression of one class against the other labels."""
-    variance = float(Z[:4000].var(axis=0).sum()) or 1
-    gram = Z[rows] @ Z[rows].T / variance
-    ridges = 3 * np.where(found, 1, max((~found).sum() / found.sum(), 1) ** 0.5)
-    dual = solve(gram + 1 + np.diag(ridges), found.astype(float), assume_a="pos")
-    return Z @ (Z[rows].T @ dual).astype(np.float32)
