@@ -20,7 +20,7 @@ with logged(snakemake.log[0]):
     )
     save_json(identity(params.data), Path(params.annotations).with_suffix(".source.json"), indent=2)
     if not serve(items, dataset, from_files, Path(params.annotations), params.settings):
-        raise InputError(f"The page was closed. Your answers are kept in {params.annotations}.")
+        raise InputError("The page was closed before Finish, so the rest was not labelled.")
     work = Path(snakemake.output[0]).parent
     files = SimpleNamespace(labels=work / "given.json", counts=work / "counts.json")
     save_labels(items, from_files, params.annotations, params.tile, files)

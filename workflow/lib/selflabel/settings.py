@@ -18,6 +18,7 @@ from pydantic import (
 )
 
 from selflabel.errors import InputError
+from selflabel.io.models import DEFAULT_PICTURE_MODEL, DEFAULT_TEXT_MODEL
 from selflabel.learners.method_names import METHODS
 
 
@@ -214,8 +215,8 @@ class Settings(Section):
     text_columns: Annotated[list[Column] | None, BeforeValidator(_as_list)] = None
     encoding: Column | None = None
     folder_labels: bool | None = None
-    picture_model: Text = "facebook/dinov2-small"
-    text_model: Text = "sentence-transformers/all-MiniLM-L6-v2"
+    picture_model: Text = DEFAULT_PICTURE_MODEL
+    text_model: Text = DEFAULT_TEXT_MODEL
     model: Text | None = None
     find: Column | None = None
     port: int | None = Field(default=None, ge=1, le=65535)
