@@ -85,7 +85,7 @@ class MetaLabeller(PseudoLabeller):
         """`model` is fitted along the way, unless a faster stand-in gives the same picks."""
         if measure is None and not sparse.issparse(X):
             if _is_plain_knn(model) and len(X) < PLACE_MASK:
-                X = check_array(X, estimator=model, input_name="X")
+                X = X if is_finite(X) else check_array(X, estimator=model, input_name="X")
                 centred = np.subtract(X, X[0], dtype=float)
                 return NearestNeighbours(centred, len(self.classes_), model.n_neighbors)
             has_kernel = type(model) is SVC and callable(model.kernel)

@@ -18,24 +18,22 @@ def most_voters(k: int, labels: np.ndarray) -> int:
 
 
 class NearestNeighbours:
-    """A majority vote of the k nearest training rows, with the winner's share as confidence."""
+    """A majority vote of the k nearest training rows, for the rows that are not among those."""
 
     def __init__(self, X: np.ndarray, n_classes: int, k: int) -> None:
-        self.X, self.n_classes, self.k = X, n_classes, k
-        self._nearest = np.full((k, len(X)), NO_NEIGHBOUR)
-        self._compared = np.zeros(len(X), dtype=np.intp)  # with how many of the training rows
+        self.X, self.n_classes, self.labels = X, n_classes, np.empty(0, dtype=np.intp)
+        self._norms, self._nearest = squared_norms(X), np.full((k, len(X)), NO_NEIGHBOUR)
 
     def fit(self, rows: np.ndarray, labels: np.ndarray) -> None:
-        self.rows, self.labels = rows, labels
+        known, self.labels = len(self.labels), labels
+        if len(others := np.delete(np.arange(len(self.X)), rows)):
+            nearest = self._nearest.take(others, axis=1)
+            _search(nearest, self.X[others], self._norms[others], self.X[rows[known:]], known)
+            self._nearest[:, others] = nearest
 
     def classify(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        nearest, start = self._nearest.take(rows, axis=1), self._compared[rows].min()
-        if self._compared[rows].max() > start:  # co-training's buffer has new rows among the old
-            nearest[:], start = NO_NEIGHBOUR, 0
-        X = self.X[rows]
-        _search(nearest, X, squared_norms(X), self.X[self.rows[start:]], start)
-        self._nearest[:, rows], self._compared[rows] = nearest, len(self.rows)
-        shares = _vote(nearest[: len(self.rows)], self.labels, self.n_classes)
+        """The confidence is the winner's share of the votes."""
+        shares = _vote(self._nearest[: len(self.labels), rows], self.labels, self.n_classes)
         return shares.argmax(axis=0), shares.max(axis=0)
 
 
