@@ -58,4 +58,6 @@ def assert_envs_stand_alone(folder):
     for env in folder.glob("envs/*.yaml"):
         modules = {module for script in scripts_in(env.stem) for module in code_of(script)[1]}
         python = built[env.read_text()] / "bin/python"
-        subprocess.run([python, "-I", "-c", f"import {', '.join(modules)}"], check=True)
+        # NumPy before onnxruntime, as in the library. On its own, onnxruntime's wheel would load
+        # the system's C++ library, which may be too old for conda's SciPy.
+        subprocess.run([python, "-I", "-c", f"import {', '.join(sorted(modules))}"], check=True)
