@@ -222,6 +222,13 @@ def test_the_labels_decide_which_view_counts():
     assert model.score(X, truth) > 0.97
 
 
+def test_teaching_leaves_a_small_class_small():
+    X, truth, views = two_views(800)
+    rows = np.flatnonzero((truth < 2) | (np.arange(800) < 60))
+    found = AutoClassifier(views).fit(X[rows], keep(truth[rows], 5)).transduction_
+    assert np.bincount(found)[2:].max() < 1.5 * 15
+
+
 def test_useless_columns_cost_little():
     X, truth = load_iris(return_X_y=True)
     rng, y = np.random.default_rng(0), keep(truth, 6)

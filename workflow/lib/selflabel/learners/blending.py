@@ -19,7 +19,6 @@ PRIOR_STRENGTH, OFFSET_PRECISION = 0.5, 4
 EVENNESS = 8  # so many labels a class count as much as the belief that classes are equally large
 LESSONS, STUDENT_SHARE = 4, 0.6
 CAUTION = 30  # with so many labels, predicted no better than by chance, scores are halved
-BALANCING = 0.7  # 1 would force the classes to their expected sizes
 
 
 class Blend:
@@ -35,8 +34,7 @@ class Blend:
         task, testable = Task(self.sample, places, codes[rows]), can_be_held_out(codes[rows])
         candidates = self._fit_candidates(task, testable.any())
         if len(others):
-            axes = candidates[-1].fit.terms[0].axes
-            fit = task.all_labels(axes, X, others, codes)
+            fit = task.all_labels(candidates[-1].fit.terms[0].axes, X, others, codes)
             candidates.append(Candidate("all labels", 0.1, candidates[-1].space, fit))
         fits = [candidate.fit for candidate in candidates]
         weights, offsets = fit_blend(
@@ -58,8 +56,9 @@ class Blend:
         if self.taught:
             blend = teach(blend, self.space, task)
         # Each mistake on a few typical labels stands for many on the other rows.
-        mistakes = (self.held_out.argmax(axis=1) != codes[self.rows]).sum() / len(rows)
-        caution = 1 + CAUTION * mistakes / (1 - 1 / len(offsets)) / len(rows)
+        mistakes = (self.held_out.argmax(axis=1) != codes[self.rows]).sum()
+        by_chance = len(rows) - np.bincount(task.codes).max()
+        caution = 1 + CAUTION * mistakes / by_chance / len(rows)
         blend = _weighted([blend], [1 / caution], 0 * offsets)
         self.probabilities = softmax(blend.scores, axis=1)
         self.predictor = Predictor.summing(sample.scaling, blend.terms, blend.offsets)
@@ -98,6 +97,7 @@ class Blend:
                 fit = task.clusters(space)
                 candidates.append(Candidate("self-trained clusters", 0.05, space, fit))
         if not sample.in_vector.all():
+            # The last candidate lends its axes to further labels: these, if they have all views.
             place = 0 if sample.in_vector.any() else len(candidates)
             fit = task.relevant_columns()
             candidates.insert(place, Candidate("relevant columns", 0.07, space, fit))
@@ -169,7 +169,7 @@ def teach(teacher: Fit, space: Space, task: Task) -> Fit:
     n_classes, centre = task.codes.max() + 1, space.Z.mean(axis=0)
     whitening = 1 / np.sqrt(space.variances + 0.2 * space.variances.mean() + 1e-12)
     white, identity = (space.Z - centre) * whitening, np.eye(n_classes, dtype=np.float32)
-    sizes = (np.bincount(task.codes) + EVENNESS) / (len(task.codes) + EVENNESS * n_classes)
+    sizes = softmax(teacher.scores, axis=1).mean(axis=0) + 1e-9
     spread, scores = (teacher.scores - teacher.scores.mean(axis=0)).std(), teacher.scores
     # With more labels the teacher gets better than any flat borders.
     share = STUDENT_SHARE * min(1, EVENNESS * n_classes / len(task.codes))
@@ -189,9 +189,8 @@ def teach(teacher: Fit, space: Space, task: Task) -> Fit:
 
 
 def _balancing(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Offsets that draw the classes towards these sizes, so that none swallows the others."""
+    """Offsets that hold the classes at these sizes, so that none swallows the others."""
     answers, factors = softmax(scores, axis=1), np.ones(len(sizes), np.float32)
     for _ in range(6):
-        found = (1 / (answers @ factors)) @ answers / len(answers)
-        factors = ((sizes / (found + 1e-9)) ** BALANCING).astype(np.float32)
+        factors = sizes / ((1 / (answers @ factors)) @ answers / len(answers) + 1e-9)
     return np.log(factors)

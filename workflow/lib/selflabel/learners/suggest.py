@@ -178,7 +178,8 @@ class ActiveLearner:
         # A random projection keeps all distances, roughly.
         axes = self._sample.weighted(self._weights)[:, None] * np.linalg.qr(axes)[0]
         blocks = gen_batches(len(rows), ROWS_PER_BLOCK)
-        Z = np.vstack([unclipped(self._X[rows[each]]) @ axes for each in blocks], dtype=np.float32)
+        parts = ((unclipped(self._X[rows[each]]) @ axes).clip(-1e3, 1e3) for each in blocks)
+        Z = np.vstack(list(parts), dtype=np.float32)
         order = np.argsort(-nearest(Z, Z[:256], 3)[0][:, -1])
         far, others = np.split(order, [len(rows) // 50])
         apart = nearest(Z[far], Z[np.sort(others)[:1000]], 1)[0][:, 0]
