@@ -66,7 +66,7 @@ def peer(data: Data, count: int, seed: int) -> Iterator[Row]:
     X, truth, _ = data.take(most_rows(data, seed))
     X = normalize(X)
     for name in STRATEGIES:
-        settings = {"n_classes": len(set(truth))} if name == "ProbCover" else {}
+        settings: Row = {"n_classes": len(set(truth))} if name == "ProbCover" else {}
         if name == "MaxHerding":  # its paper's width; the library's default is nearly flat
             settings = {"metric_dict": {"gamma": 1.0}}
         strategy = getattr(pool, name)(random_state=seed, **settings)
