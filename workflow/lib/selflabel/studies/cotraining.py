@@ -60,8 +60,8 @@ def run_draw(
     }
     for number, labelled in scored.items():
         right = (labelled.labels == truth[training[labelled.rows]])[given:].tolist()
-        about = {"labelled": given + len(right), "pseudo_labels": len(right)}
-        about |= {"pseudo_right": sum(right), **about_draw}
+        counts = {"labelled": given + len(right), "pseudo_labels": len(right)}
+        about = counts | {"pseudo_right": sum(right)} | about_draw
         rows += [{"round": number, "learner": name, **next(scores), **about} for name in names]
     return rows
 
