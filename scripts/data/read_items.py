@@ -1,5 +1,6 @@
 from selflabel.errors import InputError
 from selflabel.io.folder import files_of, identity, model_file
+from selflabel.io.model_file import read_model
 from selflabel.io.versions import abridged, reading, save_json
 from selflabel.jobs import logged
 from selflabel.labelling.items import results_folder
@@ -13,10 +14,8 @@ with logged(snakemake.log[0]):
     with reading(files | model, record, snakemake.params.version) as checksums:
         views, classes = {}, []
         if model:
-            from selflabel.labelling.model import load_model  # slow to import
-
-            fitted = load_model(*model.values())
-            views, classes = fitted.views, fitted.classes
+            stored = read_model(*model.values())
+            views, classes = stored["views"], stored["classes"]
             if views["is_table"] != settings["is_table"]:
                 kind = "a table" if views["is_table"] else "a folder of pictures"
                 raise InputError(f"{settings['model']} was trained on {kind}. Name one in data=.")

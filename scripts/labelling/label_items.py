@@ -12,7 +12,8 @@ from selflabel.labelling.sheets import write_labels
 from selflabel.storage import save_state
 
 with logged(snakemake.log[0]):
-    model, known = load_model(snakemake.input.model), Labels.load(snakemake.input.labels).known
+    model = load_model(snakemake.params.model or snakemake.input.model)
+    known = Labels.load(snakemake.input.labels).known
     answers, probabilities = answer(model, Dataset.load(snakemake.input.dataset), known)
     write_csv(probabilities, snakemake.output.probabilities)
     save_state({name: answers[name].to_numpy() for name in answers}, snakemake.output.answers)

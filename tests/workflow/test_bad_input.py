@@ -64,7 +64,7 @@ def test_a_bad_setting_is_named_before_any_long_job(fresh, setting, words):
     ("typed", "words"),
     [
         ("000,a\n999,b", '"999"'),
-        ("000,a\n001,A ", 'only one class, "a"'),
+        ("000,oak\n001,Oak ", 'only one class, "oak"'),
         ("000,\n001,", "the label column is empty"),
     ],
 )

@@ -38,12 +38,18 @@ def title(wildcards):
     return plan[wildcards.name].title
 
 
-def users_files(what):
-    """Their dates are ignored: the param `version` follows their content."""
+def as_inputs(files):
+    """The param `version` follows their content, so their dates are ignored.
 
+    A name with braces or angle brackets is left to that param: Snakemake would fill them in.
+    """
+    return [local(ancient(file)) for file in files if not re.search("[{<]", file)]
+
+
+def users_files(what):
     def files(wildcards):
         with without_traceback():
-            return [local(ancient(file)) for file in plan[wildcards.name].inputs(what)]
+            return as_inputs(plan[wildcards.name].inputs(what))
 
     return files
 
@@ -76,9 +82,8 @@ def describing_shards(wildcards):
 
 
 def model_file(wildcards):
-    if settings.model:
-        return local(ancient(str(Path(settings.model).expanduser())))
-    return f"results/{wildcards.name}/model.npz"
+    """model= is an input of read_items, whose outputs change with it."""
+    return [] if settings.model else f"results/{wildcards.name}/model.npz"
 
 
 def described(wildcards):

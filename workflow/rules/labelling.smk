@@ -85,6 +85,7 @@ rule label_items:
         "../../envs/labelling.yaml"
     params:
         code=code("label_items"),
+        model=settings.model and str(Path(settings.model).expanduser()),
         version=lambda w: plan.output_version(w.name, "answers"),
     script:
         "../../scripts/labelling/label_items.py"

@@ -49,7 +49,7 @@ def test_unseen_categories_and_empty_cells_pass_and_a_missing_column_is_named(sa
         "elm",
         "oak",
     ]
-    with pytest.raises(InputError, match='no column "left_2"'):
+    with pytest.raises(InputError, match='No column "left_2"'):
         load_model(saved).predict(CELLS.drop(columns="left_2"))
 
 

@@ -1,10 +1,7 @@
-"""What `label` learned, and model.npz, the file that keeps it. docs/predict.md has the format."""
+"""What `label` learns, and the answers that follow from it."""
 
 import hashlib
-import zipfile
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,21 +11,18 @@ import numpy as np
 import pandas as pd
 
 from selflabel.dataset import Dataset
-from selflabel.errors import InputError
+from selflabel.io.model_file import naming_damage, read_model, write_model
 from selflabel.labelling.describing import views_from
 from selflabel.learners.adapter import class_scores
 from selflabel.learners.auto import AutoClassifier
 from selflabel.learners.method_names import MethodSettings
 from selflabel.learners.methods import fit_method, scale_for
 from selflabel.seeds import rng_for
-from selflabel.storage import load_state, save_state
 from selflabel.studies.draws import label_some
 
-FORMAT = 1
 # The methods other than auto fit an SVM or refit after every batch, which is slow on more rows.
 MOST_LABELLED, MOST_UNLABELLED = 4000, 2000
 ROWS_PER_BLOCK = 2000
-_DAMAGE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -64,8 +58,7 @@ class Model:
         return {item: self.classes[self.given[key]] for item, key in keys if key in self.given}
 
     def save(self, path: str | Path) -> None:
-        parts = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        save_state({"selflabel_model": FORMAT, **parts}, path)
+        write_model(self, path)
 
     @cached_property
     def _classifier(self) -> Any:
@@ -77,28 +70,11 @@ class Model:
 
 def load_model(path: str | Path) -> Model:
     """Open a model.npz. It holds no code, so a file from someone else is safe to open."""
-    with _as_input_error(path):
-        state = load_state(path)
-        if (version := state.pop("selflabel_model")) > FORMAT:
-            raise InputError(
-                f"{path} has format {version}, and this selflabel reads up to format {FORMAT}. "
-                "Install a newer release."
-            )
-        model = Model(**state)
+    model = Model(**read_model(path))
+    with naming_damage(path):  # Try it once, so that a missing part shows now.
         views_from(model.views)
-        model.probabilities(np.zeros((1, model.views["width"])))  # so that a gap shows at once
-        return model
-
-
-@contextmanager
-def _as_input_error(path: str | Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except (*_DAMAGE, AttributeError):
-        problem = "is damaged, or is no model" if Path(path).exists() else "does not exist"
-        raise InputError(f'{path} {problem}. Name a model.npz that "label" wrote.') from None
+        model.probabilities(np.zeros((1, model.views["width"])))
+    return model
 
 
 def fit_model(
