@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from selflabel.errors import InputError
-from selflabel.io import table_files
+from selflabel.io import table_layout
 from selflabel.io.tables import Table, read_table
 
 CLEAN = "id,width,mass,label\n007,1.5,1200,oak\n8,-0.25,30,elm\nb,2,4,\n"
@@ -235,7 +235,7 @@ def test_a_late_point_among_whole_numbers_is_not_taken_for_a_decimal_point(read)
 
 @pytest.mark.parametrize("limit", ["bytes", "rows", "columns", "cells"])
 def test_what_is_past_a_limit_is_refused_before_it_is_parsed(read, monkeypatch, limit):
-    monkeypatch.setitem(table_files.LIMITS, limit, 2)
+    monkeypatch.setitem(table_layout.LIMITS, limit, 2)
     monkeypatch.delattr(pd, "read_csv")
     with pytest.raises(InputError, match=f"more than 2 {limit}"):
         read(CLEAN)
@@ -299,8 +299,8 @@ def test_parquet_is_read_from_just_the_named_file(tmp_path, name):
 
 def test_a_table_comes_back_from_its_file(read, tmp_path):
     table = read('id,x,t,site,none,label\na,1,"é\n1",n,,oak\nb,,,n,,\n', group_column="site")
-    table.save(tmp_path / "table")
-    back = Table.load(tmp_path / "table")
+    table.save(tmp_path / "table.npz")
+    back = Table.load(tmp_path / "table.npz")
     pd.testing.assert_frame_equal(back.cells, table.cells)
     assert vars(back) | {"cells": None} == vars(table) | {"cells": None}
 

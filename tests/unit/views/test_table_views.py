@@ -1,5 +1,4 @@
 import json
-import sys
 from decimal import Decimal
 from types import SimpleNamespace
 
@@ -162,15 +161,14 @@ def test_each_text_has_a_view_of_words_and_last_a_pretrained_one(monkeypatch):
     def lengths(texts):
         return np.array([[len(text), 1] for text in texts], np.float32)
 
-    model = SimpleNamespace(TextModel=lambda name: SimpleNamespace(transform=lengths))
-    monkeypatch.setitem(sys.modules, "selflabel.views.pretrained", model)
+    monkeypatch.setattr(tables, "TextModel", lambda name: SimpleNamespace(transform=lengths))
     frame = pd.DataFrame({"a": sentences(), "x": [0.5, 1] * 20, "b": [None, *sentences(39)]})
     views = TableViews().fit(frame)
     names = views.get_feature_names_out()
-    X = views.transform(frame, vectors={"a": np.full((40, 2), 7)})
+    X = views.transform(frame)
     assert list(views.views_) == ["all", "a: words", "b: words", "a: pretrained", "b: pretrained"]
     assert sum(views.views_.values(), []) == list(range(X.shape[1])) == list(range(len(names)))
-    assert (X.dtype, X[0, -4:].tolist()) == (np.float32, [7, 7, 0, 1])
+    assert (X.dtype, X[0, -4:].tolist()) == (np.float32, [len(frame["a"][0]), 1, 0, 1])
     assert views.views_of(X.shape[1]) == views.views_
 
 

@@ -53,10 +53,13 @@ def append_annotations(path: Path, answers: Iterable[Answer]) -> None:
     time = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     writer = csv.DictWriter(text, old.columns, delimiter=old.separator)
     for answer in answers:
-        cells = {key: "'" * bool(_FRAGILE.match(v)) + v for key, v in answer._asdict().items()}
+        cells = {key: f"'{v}" if _FRAGILE.match(v) else v for key, v in answer._asdict().items()}
         writer.writerow({"step": step, "time": time, **cells})
-    start = _HEADER if not old.whole else b"" if old.whole.endswith((b"\n", b"\r")) else b"\r\n"
-    rest = start + text.getvalue().encode()
+    rest = text.getvalue().encode()
+    if not old.whole:
+        rest = _HEADER + rest
+    elif not old.whole.endswith((b"\n", b"\r")):
+        rest = b"\r\n" + rest
     with path.open("ab", buffering=0) as file:
         try:
             file.truncate(len(old.whole))

@@ -12,7 +12,8 @@ import pandas as pd
 from selflabel.io.numerals import PLAIN, as_text
 from selflabel.io.spelling import class_key, folded, listed, without_placeholders
 from selflabel.io.spreadsheets import unguarded
-from selflabel.io.table_files import Sheet, read_sheet
+from selflabel.io.table_files import read_sheet
+from selflabel.io.table_layout import Sheet
 
 _EXTRAS = ("given", "guess", "confidence", "row_checksum")
 _EXTENSION = re.compile(r"\.[a-z]\w{1,4}$")
@@ -39,8 +40,9 @@ def read_label_file(
     )
 
     def place_of(own: str, usual: str) -> int:
-        ours = sheet.find(own) is None and sheet.find(usual) is not None
-        return sheet.require(usual if ours else own, cure)
+        """Our own sheets have the usual names, whatever the user's table calls its columns."""
+        is_ours = sheet.find(own) is None and sheet.find(usual) is not None
+        return sheet.require(usual if is_ours else own, cure)
 
     id_at, label_at = place_of(id_column or "id", "id"), place_of(label_column, "label")
     extras = {name: sheet.names.index(name) for name in _EXTRAS if name in sheet.names}
@@ -72,13 +74,11 @@ def read_label_file(
         elif cell and (stray := [column[row] for column in unnamed if column[row]]):
             problem = f'"{stray[0]}" is in a column without a name. Move it here if it is a label'
             raise sheet.error(row, label_at, f"{problem}, or else name its column.")
-    frame = (
-        pd.DataFrame({"label": labels, **further}, dtype="str").iloc[rows].reset_index(drop=True)
-    )
+    frame = pd.DataFrame({"label": labels, **further}, dtype="str").iloc[rows]
     frame.insert(0, "id", pd.array(found, "str"))
     frame.insert(0, "line", sheet.rows.index[rows].to_numpy(int))
     notes = [*sheet.notes, *notes, finder.note]
-    return frame, [f"{sheet.path.name}: {note}" for note in notes if note]
+    return frame.reset_index(drop=True), [f"{sheet.path.name}: {note}" for note in notes if note]
 
 
 class _IdFinder:
@@ -110,7 +110,7 @@ class _IdFinder:
         cell, stored = self.typed[row], self.stored[row]
         if not self.sheet.separator and stored in self.known:
             return stored  # Our workbooks hold no guards, so an apostrophe may be the id's own.
-        trusted = not _is_number(cell) or self.intact and isinstance(stored, str)
+        trusted = not _is_number(cell) or (self.intact and isinstance(stored, str))
         if trusted and cell in self.known:
             return cell
         found = self.alike.get(_loose(cell)) or self._by_file_name(row)
@@ -133,10 +133,11 @@ class _IdFinder:
             fits = self.shortened.get(_loose(tail), [])
             # Other folders in front, as in dogs/1.png for cats/1.png, mean another file.
             found = found or [n for n in fits if not dropped or len(_tails(n)) == len(_tails(tail))]
-        if len(found) == 1 and (kind := _EXTENSION.search(name := _tails(found[0])[-1])):
+        name = _tails(found[0])[-1] if len(found) == 1 else ""
+        if extension := _EXTENSION.search(name):
             # In an export that names the file elsewhere in the row, "id" may merely count the rows.
             cells = map(folded, as_text(self.sheet.rows.iloc[row]))
-            if any(cell.endswith(kind[0]) and not cell.endswith(name) for cell in cells):
+            if any(cell.endswith(extension[0]) and not cell.endswith(name) for cell in cells):
                 return []
         self.note = f'Ids were matched by name, such as "{self.typed[row]}" to {listed(found)}.'
         return found

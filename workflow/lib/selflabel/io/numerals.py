@@ -23,7 +23,8 @@ _THOUSANDS = re.compile(r"[+-]?[1-9](\d{0,2}( \d{3})+|\d?( \d\d)+ \d{3})")  # 12
 
 
 class BadCell(ValueError):
-    """Its arguments are a row's number and what is wrong with the cell."""
+    def __init__(self, row: int, problem: str) -> None:
+        self.row, self.problem = row, problem
 
 
 def as_text(cells: pd.Series) -> list[str]:
@@ -110,14 +111,15 @@ def read_numbers(column: pd.Series, mark: str = "", separator: str = ",") -> np.
         try:
             values[rows] = np.array(_read_texts(texts, mark, separator))[codes]
         except BadCell as bad:
-            place, problem = bad.args
-            raise BadCell(rows[codes == place][0], f'"{texts[place][:40]}" {problem}') from None
+            problem = f'"{texts[bad.row][:40]}" {bad.problem}'
+            raise BadCell(rows[codes == bad.row][0], problem) from None
     if (huge := np.flatnonzero(np.abs(values) > MAX_MAGNITUDE)).size:
         raise BadCell(huge[0], f"{values[huge[0]]} is too large. Empty or correct the cell.")
     return values
 
 
 def _read_texts(texts: list[str], mark: str, separator: str) -> list[float]:
+    """Reads all texts with both decimal marks, and drops a mark once a text rules it out."""
     readings: dict[str, list[float]] = {".": [], ",": []}
     units: set[str] = set()
     doubtful, filled = [], 0  # Is 1.234 about one, or about a thousand?
@@ -126,8 +128,10 @@ def _read_texts(texts: list[str], mark: str, separator: str) -> list[float]:
         if text.lower() not in MISSING:
             values, unit = read_numeral(text)
             filled += 1
-            units |= {unit} if any(values.values()) else set()  # 0 needs no unit.
-            doubtful += [place] if len(set(values.values())) > 1 else []
+            if any(values.values()):  # 0 needs no unit.
+                units.add(unit)
+            if len(set(values.values())) > 1:
+                doubtful.append(place)
         if not values:
             cure = "Write one number in each cell, or leave it empty if the value is missing."
             raise BadCell(place, f"is not a number. {cure}")
@@ -144,7 +148,8 @@ def _read_texts(texts: list[str], mark: str, separator: str) -> list[float]:
     seen = "." if "." in texts[doubtful[0]] else ","
     usual = separator == {".": ",", ",": ";"}[seen]
     throughout = len(doubtful) == filled
-    if mark or (usual or throughout if seen == "." else usual and throughout):
+    is_decimal_mark = (usual or throughout) if seen == "." else (usual and throughout)
+    if mark or is_decimal_mark:
         return readings[mark or seen]
     cure = "Remove thousands separators, or save the table as xlsx."
     raise BadCell(doubtful[0], f"could hold decimals or thousands. {cure}")

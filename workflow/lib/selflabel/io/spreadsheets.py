@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
+from itertools import chain
 from math import isfinite
 from pathlib import Path
 
@@ -31,11 +32,8 @@ def unguarded(text: str) -> str:
 def write_csv(frame: pd.DataFrame, path: str | Path) -> None:
     """UTF-8, without the index. Text that would run as a formula gets a leading apostrophe."""
     frame = _with_text(frame, guarded)
-    columns = [
-        frame.columns,
-        *(cells for _, cells in frame.select_dtypes(exclude="number").items()),
-    ]
-    text = "".join("".join(map(str, cells.unique())) for cells in columns)
+    texts = (cells.unique() for _, cells in frame.select_dtypes(exclude="number").items())
+    text = "".join(map(str, chain(frame.columns, *texts)))
     frame.to_csv(
         path,
         index=False,
@@ -112,5 +110,6 @@ def write_xlsx(frame: pd.DataFrame, path: str | Path, choices: Sequence[str] = (
 
 def _cell_text(cell: object) -> str:
     text = str(cell)
-    text += " " * text.endswith("</r>")  # XlsxWriter would take <r>…</r> for its own markup.
+    if text.endswith("</r>"):  # XlsxWriter would take <r>…</r> for its own markup.
+        text += " "
     return text if len(text) <= XLSX_CHARACTERS else text[: XLSX_CHARACTERS - 1] + "…"

@@ -1,6 +1,5 @@
 """Reads a user's table: its ids, labels and groups, and the cells to learn from."""
 
-import json
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -19,18 +18,15 @@ from selflabel.io.numerals import (
     as_text,
     distinct_texts,
     holds_numbers,
-    is_quantity,
     read_numbers,
 )
 from selflabel.io.spelling import folded, listed, unify_labels, without_placeholders
 from selflabel.io.spreadsheets import unguarded
-from selflabel.io.table_files import Sheet, read_sheet
+from selflabel.io.table_files import read_sheet
+from selflabel.io.table_layout import IsText, Sheet, further_headers, remarks
+from selflabel.storage import load_state, save_state
 
 _UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__")  # as pandas saves an index
-_SUMMARY = re.compile(
-    r"(grand )?totals?|totale|totaal|sum|summe|summa|suma|somme|gesamt|итого|合计|合計|합계|count"
-    r"|average|avg|mean|median|mittelwert|moyenne|promedio|平均|sd|std|stdev|m(in|ax)(imum)?"
-)
 
 
 @dataclass(frozen=True)
@@ -45,25 +41,21 @@ class Table:
     notes: list[str]  # what was done on reading, in sentences for the user
 
     def save(self, path: str | Path) -> None:
-        """Text is stored as JSON, since NumPy would pad every string to the longest."""
-        arrays, texts = {}, dict.fromkeys(self.cells)
-        for place, (name, column) in enumerate(self.cells.items()):
-            values, texts[name] = (column, None) if column.dtype == float else column.factorize()
-            arrays[str(place)] = np.asarray(values)
-        about = json.dumps(vars(self) | {"cells": texts}, default=list, ensure_ascii=False)
-        with Path(path).open("wb") as file:
-            np.savez(file, allow_pickle=False, about=np.frombuffer(about.encode(), "u1"), **arrays)
+        """A column of text is stored as its distinct texts, and each cell's place among them."""
+        cells = []
+        for name, column in self.cells.items():
+            values, texts = (column, None) if column.dtype == float else column.factorize()
+            cells.append([name, np.asarray(values), None if texts is None else list(texts)])
+        save_state(vars(self) | {"cells": cells}, path)
 
     @classmethod
     def load(cls, path: str | Path) -> "Table":
-        with np.load(path) as stored:
-            about = json.loads(stored["about"].tobytes())
-            cells = {}
-            for place, (name, texts) in enumerate(about.pop("cells").items()):
-                cells[name] = stored[str(place)]
-                if texts is not None:
-                    cells[name] = pd.array(texts, "str").take(cells[name], allow_fill=True)
-        return cls(**about, cells=pd.DataFrame(cells, range(len(about["ids"])), copy=False))
+        state = load_state(path)
+        cells = {
+            name: values if texts is None else pd.array(texts, "str").take(values, allow_fill=True)
+            for name, values, texts in state.pop("cells")
+        }
+        return cls(**state, cells=pd.DataFrame(cells, range(len(state["ids"])), copy=False))
 
     def row_checksums(self, rows: Sequence[int] | None = None) -> list[str]:
         """What a row is known by when it has no id. Label files hold these, so they never change.
@@ -77,15 +69,15 @@ class Table:
             mixed = bits ^ np.uint64(_text_bits(f"column {name}"))
             for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # as in SplitMix64
                 mixed = (mixed ^ (mixed >> 31)) * np.uint64(factor)
-            sums += (mixed ^ (mixed >> 31)) * (bits != 0)
+            sums += np.where(bits == 0, 0, mixed ^ (mixed >> 31))
         return [f"x{value >> 8:014x}" for value in sums.tolist()]  # No spreadsheet alters "x…".
 
 
 def _cell_bits(column: pd.Series) -> np.ndarray:
     """0 for an empty cell. A number gives the same bits whether or not it was read as text."""
     if column.dtype == float:  # About 11 digits count, since programs differ in the last ones.
-        values = column.to_numpy() + 0.0
-        return (((values.view(np.uint64) + 2**15) >> 16) + 1) * ~np.isnan(values)
+        values = column.to_numpy() + 0.0  # which turns -0 into 0
+        return np.where(np.isnan(values), 0, ((values.view(np.uint64) + 2**15) >> 16) + 1)
     places, texts = distinct_texts(column)
     numbers = _cell_bits(pd.Series([t if PLAIN.fullmatch(t) else None for t in texts], dtype=float))
     return np.where(numbers, numbers, np.fromiter(map(_text_bits, texts), np.uint64))[places]
@@ -108,7 +100,8 @@ def distinct(names: Iterable[str]) -> list[str]:
     for name in names:
         free, count = name, 1
         while free in taken:
-            free = f"{name} ({(count := count + 1)})"
+            count += 1
+            free = f"{name} ({count})"
         taken[free] = None
     return list(taken)
 
@@ -134,22 +127,19 @@ def read_table(
         return folded(name) in texts or not any(matches(name, view) for view in views or "*")
 
     sheet = read_sheet(Path(path), expected, is_text, encoding)
-    cure = "Set {}_column= to one of them.".format
-    id_at, label_at = (
-        # New rows for a model need neither ids nor labels.
-        sheet.find(name)
-        if number_columns is not None or not needed
-        else sheet.require(name, cure(key))
-        for key, name, needed in [
-            ("id", id_column or "id", id_column),
-            ("label", label_column, label_column != "label"),
-        ]
-    )
-    group_at = sheet.require(group_column, cure("group")) if group_column else None
+    for_model = number_columns is not None  # New rows for a model need neither ids nor labels.
+
+    def place_of(key: str, name: str, required: bool) -> int | None:
+        cure = f"Set {key}_column= to one of them."
+        return sheet.require(name, cure) if required else sheet.find(name)
+
+    id_at = place_of("id", id_column or "id", bool(id_column) and not for_model)
+    label_at = place_of("label", label_column, label_column != "label" and not for_model)
+    group_at = place_of("group", group_column, True) if group_column else None
     if sheet.rows.empty:
         raise InputError(f"{path}: no rows under the header. Add one row for each item.")
-    sheet = sheet.without(_further_headers(sheet, label_at), "further header rows")
-    sheet = sheet.without(_remarks(sheet, label_at), "remarks or totals")
+    sheet = sheet.without(further_headers(sheet, label_at), "further header rows")
+    sheet = sheet.without(remarks(sheet, label_at), "remarks or totals")
     ids = list(map(str, range(1, len(sheet.rows) + 1))) if id_at is None else sheet.text(id_at)
     if id_at is not None and len(set(ids) - {""}) < len(ids):
         sheet = sheet.without(_copies(sheet, id_at, ids), "exact copies, id included")
@@ -157,7 +147,7 @@ def read_table(
 
     typed = [""] * len(ids) if label_at is None else sheet.text(label_at)
     labels, notes = without_placeholders(typed, exported=True)
-    if label_at is None and number_columns is None:
+    if label_at is None and not for_model:
         notes.append('No column is called "label", so no row has one. label_column= names another.')
     if id_at is None:
         notes.append(
@@ -174,80 +164,37 @@ def read_table(
     unnamed = [place for place in others if _UNNAMED.fullmatch(sheet.names[place])]
     if dropped := [place + 1 for place in unnamed if sheet.rows[place].notna().any()]:
         notes.append(f"Left out, because they have no name: columns {listed(dropped)}.")
-    places = [place for place in others if place not in unnamed]
+    named = [place for place in others if place not in unnamed]
+    cells = _read_cells(sheet, named, is_text, for_model)
+    return Table(ids, id_at is None, labels, groups, cells, [*sheet.notes, *notes])
+
+
+def _read_cells(sheet: Sheet, places: list[int], is_text: IsText, for_model: bool) -> pd.DataFrame:
+    """These columns as numbers or text. All that hold a bad number are named at once."""
     columns, problems = {}, {}
     for name, place in zip(distinct(sheet.names[place] for place in places), places, strict=True):
         column = sheet.rows[place]
-        if is_text(sheet.names[place]) or not (numbers or holds_numbers(column)):
+        if is_text(sheet.names[place]) or not (for_model or holds_numbers(column)):
             codes, values = distinct_texts(column)
             columns[name] = pd.array([unguarded(text) or None for text in values], "str")[codes]
             continue
         try:
             columns[name] = read_numbers(column, sheet.mark, sheet.separator)
         except BadCell as bad:
-            problems[name] = str(sheet.error(bad.args[0], place, bad.args[1]))
+            problems[name] = str(sheet.error(bad.row, place, bad.problem))
     if problems:
         last = f"Mend {listed(problems, most=100)}, or leave out what you do not need with views=."
         raise InputError("\n".join([*list(problems.values())[:5], last]))
-    cells = pd.DataFrame(columns, range(len(ids)), copy=False)
-    return Table(ids, id_at is None, labels, groups, cells, [*sheet.notes, *notes])
-
-
-def _has_known_label(sheet: Sheet, label_at: int | None, row: int) -> bool:
-    """A row of a class that other rows have too is an item, whatever it looks like."""
-    if label_at is None or as_text(sheet.rows[label_at].iloc[[row]])[0].lower() in MISSING:
-        return False
-    return (sheet.rows[label_at] == sheet.rows[label_at].iloc[row]).sum() > 1
-
-
-def _further_headers(sheet: Sheet, label_at: int | None) -> list[int]:
-    """The first rows, such as units or a survey's questions, if no cell is like those below."""
-    unlike: list[list[bool]] = [[], [], []]
-    for _, column in sheet.rows.iloc[:200, :50].items():
-        cells = as_text(column)
-        below = [cell for cell in cells[3:] if cell.lower() not in MISSING]
-        numbers = all(map(is_quantity, below[:10]))
-        if below and (numbers or 4 * len(set(below)) <= len(below)):  # or a few categories
-            for row, cell in enumerate(cells[:3]):
-                if cell.lower() not in MISSING:
-                    unlike[row].append(not is_quantity(cell) if numbers else cell not in below)
-    lines = []
-    for row, line in enumerate(sheet.rows.index[:3]):
-        if len(unlike[row]) < 2 or not all(unlike[row]) or _has_known_label(sheet, label_at, row):
-            break
-        lines.append(line)
-    return lines
-
-
-def _remarks(sheet: Sheet, label_at: int | None) -> set[int]:
-    """Comment lines, and the remarks and totals under the table."""
-    rows, wide = sheet.rows, sum(map(bool, sheet.names)) > 2
-    lone = sheet.lines_with(dict.fromkeys(rows.columns[1:], "")) if wide else []
-    lines = {line for line, cell in rows[0].loc[lone].items() if str(cell).startswith("# ")}
-    for row in range(len(rows) - 1, 0, -1):
-        cells, above = as_text(rows.iloc[row]), as_text(rows.iloc[row - 1])
-        place, first = next(((n, cell) for n, cell in enumerate(cells) if cell), (0, "0"))
-        if rest := list(filter(None, cells[place + 1 :])):
-            passed = bool(_SUMMARY.fullmatch(first.lower().rstrip(":.")))
-            passed &= all(is_quantity(cell) or cell.lower() in MISSING for cell in rest)
-            passed = passed and (rows[place] == first).sum() < 2
-        else:  # A lone phrase is a remark, unless the items' own names are phrases too.
-            alike = sum(map(bool, above)) > 1 and " " in above[place]
-            passed = wide and (" " in first and not alike or not re.search(r"\w", first))
-        if not passed or _has_known_label(sheet, label_at, row):
-            break
-        lines.add(rows.index[row])
-    return lines
+    return pd.DataFrame(columns, range(len(sheet.rows)), copy=False)
 
 
 def _copies(sheet: Sheet, id_at: int, ids: list[str]) -> pd.Index:
     """The lines that repeat a row. Refuses an id that is empty or names two different rows."""
     if "" in ids:
-        raise sheet.error(
-            ids.index(""), id_at, "the id is empty. Give the row an id, or delete it."
-        )
+        problem = "the id is empty. Give the row an id, or delete it."
+        raise sheet.error(ids.index(""), id_at, problem)
     repeated = pd.Index(ids).duplicated()
-    first = dict(zip(reversed(ids), range(len(ids) - 1, -1, -1), strict=True))
+    first = {ids[row]: row for row in np.flatnonzero(~repeated).tolist()}
     for row in np.flatnonzero(repeated).tolist():
         if as_text(sheet.rows.iloc[row]) != as_text(sheet.rows.iloc[first[ids[row]]]):
             problem = f'"{ids[row]}" is also the id on line {sheet.rows.index[first[ids[row]]]}.'
