@@ -5,10 +5,8 @@ from selflabel.reports.pages import write_report
 from selflabel.reports.results import read_result, read_results
 
 with logged(snakemake.log[0]):
-    runs, tables = (
-        read_result(snakemake.input.runs),
-        read_results([*snakemake.input.tables, *snakemake.input.figures]),
-    )
+    runs = read_result(snakemake.input.runs)
+    tables = read_results([*snakemake.input.tables, *snakemake.input.figures])
     write_report(
         "cotraining",
         snakemake.output,

@@ -10,8 +10,9 @@ from sklearn.base import clone
 
 from selflabel.errors import InputError
 from selflabel.io.graphs import eight_bit
+from selflabel.io.models import model_checksum
 from selflabel.views.pictures import PictureViews
-from selflabel.views.pretrained import PictureModel, TextModel, fetch_model, model_checksum
+from selflabel.views.pretrained import PictureModel, TextModel, fetch_model
 from tiny_models import picture_model, text_model
 
 RAW = {"do_normalize": False, "size": 8}

@@ -53,10 +53,9 @@ class _Graph:
         return self.nodes[-1].output[0]
 
     def _constant(self, values: np.ndarray | list[int]) -> str:
-        self.constants.append(
-            numpy_helper.from_array(np.asarray(values), f"c{len(self.constants)}")
-        )
-        return self.constants[-1].name
+        name = f"c{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.asarray(values), name))
+        return name
 
     def layer(self, name: str) -> Sequence[np.ndarray]:
         return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
@@ -76,8 +75,8 @@ class _Graph:
         x = add("DynamicQuantizeMatMul", add("Div", x, scale), *eight_bit(weights.T), domain=FUSED)
         return add("Add", add("Mul", x, scale), bias)
 
-    def attention(self, asking: str, tokens: str, name: str, last: str) -> str:
-        sources = zip((asking, tokens, tokens), ATTENTION, strict=True)
+    def attention(self, queries: str, tokens: str, name: str, last: str) -> str:
+        sources = zip((queries, tokens, tokens), ATTENTION, strict=True)
         parts = [self.linear(x, f"{name}.{part}") for x, part in sources]
         heads = self.config["num_attention_heads"]
         mixed = self.add("MultiHeadAttention", *parts, num_heads=heads, domain=FUSED)
@@ -104,11 +103,11 @@ def _dinov2(graph: _Graph, shape: tuple[int, int]) -> str:
     x = add("Concat", weights["embeddings.cls_token"] + positions[0], x, axis=1)
     for number in range(layers):
         at = f"encoder.layer.{number}."
-        asking = tokens = graph.norm(x, at + "norm1")
+        queries = tokens = graph.norm(x, at + "norm1")
         if number == layers - 1:  # Nothing reads the patches after this.
-            x, asking = (add("Gather", each, [0], axis=1) for each in (x, tokens))
+            x, queries = (add("Gather", each, [0], axis=1) for each in (x, tokens))
         y = graph.attention(
-            asking, tokens, at + "attention.attention", at + "attention.output.dense"
+            queries, tokens, at + "attention.attention", at + "attention.output.dense"
         )
         x = add("Add", x, add("Mul", y, weights[at + "layer_scale1.lambda1"]))
         y = graph.perceptron(graph.norm(x, at + "norm2"), at + "mlp.fc1", at + "mlp.fc2")

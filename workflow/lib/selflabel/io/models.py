@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from selflabel.errors import InputError
+from selflabel.io.versions import checksum, load_json, whole_or_not_at_all
 
 DEFAULT_PICTURE_MODEL = "facebook/dinov2-small"
 DEFAULT_TEXT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -75,12 +75,13 @@ class ModelFiles:
         """The content of one of the model's JSON files; empty if it has no such file."""
         file = _SETTINGS[part]
         with self.blamed(f"its {file} is damaged", "Replace that file"):
-            return dict(json.loads((self.folder / file).read_bytes())) if file in self.files else {}
+            return dict(load_json(self.folder / file)) if file in self.files else {}
 
     def picture_shape(self) -> tuple[int, int]:
         """The height and width that the model's preprocessor gives."""
         given = self.settings("preprocessor")
-        size = given.get("do_center_crop") and given.get("crop_size") or given.get("size", 224)
+        crop = given.get("crop_size") if given.get("do_center_crop") else None
+        size = crop or given.get("size", 224)
         sides: Any = size if isinstance(size, dict) else {"shortest_edge": size}
         side = sides.get("shortest_edge", 224)
         return sides.get("height", side), sides.get("width", side)
@@ -102,7 +103,7 @@ class ModelFiles:
 
         record = _cache_file(f"{repository}@{revision}", "json")
         if record.exists():
-            place, files = json.loads(record.read_bytes())
+            place, files = load_json(record)
             folder = Path(constants.HF_HUB_CACHE, place)
             if all((folder / file).exists() for file in files):
                 return folder, files
@@ -135,18 +136,15 @@ class ModelFiles:
             from selflabel.io.graphs import build_graph
 
             with self.blamed("its weights cannot be used"):
-                self._write(
-                    build_graph(self.folder / _WEIGHTS, config, self.picture_shape()), graph
-                )
+                content = build_graph(self.folder / _WEIGHTS, config, self.picture_shape())
+            self._write(content, graph)
         return graph
 
     def _write(self, content: bytes, path: Path) -> None:
         """All or nothing, even if the run is killed or another writes the same file."""
-        draft = path.with_suffix(f".{uuid4().hex}")
-        with self.blamed(f"{path} cannot be written", "Set HF_HOME to a folder with free space"):
-            path.parent.mkdir(parents=True, exist_ok=True)
+        cure = "Set HF_HOME to a folder with free space"
+        with self.blamed(f"{path} cannot be written", cure), whole_or_not_at_all(path) as draft:
             draft.write_bytes(content)
-            draft.replace(path)
 
 
 def model_checksum(name: str) -> str:
@@ -154,11 +152,9 @@ def model_checksum(name: str) -> str:
     source, version = _split(name)
     if not Path(source).is_dir():
         return hashlib.sha256(f"{source}@{version}".encode()).hexdigest()[:16]
-    checksum = hashlib.sha256()
-    for each in _files_in(Path(source)):
-        with Path(source, each).open("rb") as file:
-            checksum.update(os.fsencode(each) + hashlib.file_digest(file, "sha256").digest())
-    return checksum.hexdigest()[:16]
+    folder = Path(source)
+    parts = (os.fsencode(f) + bytes.fromhex(checksum(folder / f)) for f in _files_in(folder))
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
 def _split(name: str) -> tuple[str, str]:

@@ -25,6 +25,7 @@ SLACK = 0.05  # So may any that miss them by this share of the range.
 
 # Pillow knows many more, and would hand a misnamed PostScript file to an outside program.
 _FORMATS = ("JPEG", "PNG", "PPM", "TIFF", "BMP", "GIF", "WEBP", "AVIF")
+# What the decoders raise on a damaged file.
 _DAMAGE = (
     OSError,
     SyntaxError,
@@ -138,29 +139,32 @@ class _Stored:
     def picture(self, longest_side: int | None, levels: Levels | None) -> Image.Image:
         """Upright, and in 8 bits."""
         if self.deep or self.bands is not None:
-            values, opacity = self.values()
-            black, white = (
-                (levels or _round_levels(*_used_range(values))) if self.deep else (0, 255)
-            )
-            shown = np.nan_to_num(values.astype(np.float32), nan=black).clip(black, white) - black
-            shown = (shown * (255 / (white - black))).round().astype(np.uint8)
-            shown = 255 - shown if self.inverted else shown
-            picture = Image.fromarray(shown[..., 0] if shown.shape[2] == 1 else shown)
-            if opacity is not None:
-                picture.putalpha(Image.fromarray(opacity))
-            profile = self.bands.iccprofile if self.bands else self.image.info.get("icc_profile")
-            picture.info["icc_profile"] = profile
-            picture.getexif()[_ORIENTATION] = self.orientation
+            picture = self._scaled(levels)
         else:
             picture = self.image
-            if longest_side:
+            if longest_side:  # A JPEG can be decoded at a fraction of its size.
                 scale = longest_side / max(picture.size)
-                picture.draft(
-                    None, (int(picture.width * scale) + 1, int(picture.height * scale) + 1)
-                )
+                size = int(picture.width * scale) + 1, int(picture.height * scale) + 1
+                picture.draft(None, size)
             picture.load()
         with suppress(*_DAMAGE):  # Viewers show a picture whose metadata is damaged.
             ImageOps.exif_transpose(picture, in_place=True)
+        return picture
+
+    def _scaled(self, levels: Levels | None) -> Image.Image:
+        values, opacity = self.values()
+        black, white = 0.0, 255.0
+        if self.deep:
+            black, white = levels or _round_levels(*_used_range(values))
+        shown = np.nan_to_num(values.astype(np.float32), nan=black).clip(black, white) - black
+        shown = (shown * (255 / (white - black))).round().astype(np.uint8)
+        shown = 255 - shown if self.inverted else shown
+        picture = Image.fromarray(shown[..., 0] if shown.shape[2] == 1 else shown)
+        if opacity is not None:
+            picture.putalpha(Image.fromarray(opacity))
+        profile = self.bands.iccprofile if self.bands else self.image.info.get("icc_profile")
+        picture.info["icc_profile"] = profile
+        picture.getexif()[_ORIENTATION] = self.orientation
         return picture
 
     def values(self) -> tuple[np.ndarray, np.ndarray | None]:
@@ -204,13 +208,10 @@ def _opened(source: Source) -> Iterator[_Stored]:
     name = source if isinstance(source, str | Path) else getattr(source, "name", "an open file")
     too_large = f"{name}: more than {MAX_PIXELS:,} pixels. Shrink it, or cut it into parts."
     try:
-        with (
-            warnings.catch_warnings(action="ignore"),  # of odd metadata, and sizes that we allow
-            # Given a name, Pillow garbles a rotated TIFF.
-            Path(source).open("rb")
-            if isinstance(source, str | Path)
-            else nullcontext(source) as file,
-        ):
+        # Given a name, Pillow garbles a rotated TIFF.
+        opened = Path(source).open("rb") if isinstance(source, str | Path) else nullcontext(source)  # noqa: SIM115
+        # The warnings are of odd metadata, and of sizes that we allow.
+        with opened as file, warnings.catch_warnings(action="ignore"):
             file.seek(0)
             stored = _Stored(file)
             if stored.shape[0] * stored.shape[1] > MAX_PIXELS:
@@ -236,7 +237,7 @@ def _shown(stored: Image.Image, longest_side: int | None) -> np.ndarray:
 
 def _over_white(picture: Image.Image) -> Image.Image:
     """An opaque picture in a mode that can be shrunk smoothly and still fits its profile."""
-    mode = "L" if picture.mode in ("1", "L", "LA") else "CMYK" if picture.mode == "CMYK" else "RGB"
+    mode = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK"}.get(picture.mode, "RGB")
     if not picture.has_transparency_data:
         return picture if picture.mode == mode else picture.convert(mode)
     layer = picture.convert("RGBA")

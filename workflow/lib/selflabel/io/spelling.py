@@ -1,4 +1,4 @@
-"""What people type as a class: one spelling for each, and the words that mean "no label"."""
+"""One spelling for each class, the words that mean "no label", and lists in messages."""
 
 import re
 import unicodedata
@@ -59,13 +59,16 @@ def near_misses(classes: Iterable[str]) -> list[tuple[str, str]]:
 def _one_typo(a: str, b: str) -> bool:
     shared = len(commonprefix([a, b]))
     a, b = a[shared:], b[shared:]
-    return a[1:] in (b, b[1:]) or a in (b[1:], b[1::-1] + b[2:])
+    # The first letter that differs is one too many, wrong, missing, or swapped with the next.
+    return a[1:] == b or a[1:] == b[1:] or a == b[1:] or a == b[1::-1] + b[2:]
 
 
 def without_placeholders(labels: list[str], exported: bool) -> tuple[list[str], list[str]]:
     """The labels with "" for NA and the like, and notes. With `exported`, -1 may be one too."""
     counts = Counter(labels)
-    blank = counts.keys() & PLACEHOLDERS - ({"-", "–"} if "+" in counts else set())
+    blank = counts.keys() & PLACEHOLDERS
+    if "+" in counts:
+        blank -= {"-", "–"}
     minus_one = counts.keys() & {"-1", "-1.0"}
     others = set(map(class_key, counts.keys() - minus_one))
     # -1 is scikit-learn's "no label", but also a class beside 1, and on a scale around 0.
@@ -86,3 +89,9 @@ def listed(things: Collection[object], most: int = 8) -> str:
     shown = (f'"{thing[:40]}"' if isinstance(thing, str) else str(thing) for thing in things)
     more = f" and {len(things) - most:,} more" if len(things) > most else ""
     return ", ".join(islice(shown, most)) + more
+
+
+def joined(things: Iterable[str]) -> str:
+    """All of them, as in "a, b and c"."""
+    *others, last = list(things) or ["none"]
+    return f"{', '.join(others)} and {last}" if others else last

@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from selflabel.io.spelling import joined
+
 ENOUGH = 5  # checked items of a class, below which the check says next to nothing about it
 _MOST_NAMED = 10
 
@@ -48,7 +50,8 @@ class Estimate:
         score = f"{size} ({self._percent(size)}){verdict}"
         told.append(f'Always answering "{largest}" would have been right on {score}.')
         counts = sorted(self.classes.items(), key=lambda pair: pair[1][1])
-        if missed := [f'{n - k} of {n} "{name}"' for name, (k, n) in counts if 3 * k < 2 * n]:
+        missed = [f'{n - hits} of {n} "{name}"' for name, (hits, n) in counts if 3 * hits < 2 * n]
+        if missed:
             told.append(f"Among the checked items it missed {_listed(missed)}.")
         if rare := [f'"{name}" ({n})' for name, (_, n) in counts if n < ENOUGH]:
             told.append(
@@ -64,13 +67,14 @@ class Estimate:
         return told
 
     def _percent(self, count: int) -> str:
+        """Never rounded up to 100%."""
         return f"{min(100 * count / self.checked, 100 if count == self.checked else 99):.0f}%"
 
 
 def _listed(names: list[str]) -> str:
     if len(names) > _MOST_NAMED + 1:
         names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more classes"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return joined(names)
 
 
 def estimate_accuracy(

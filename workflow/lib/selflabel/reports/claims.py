@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from selflabel.io.spelling import joined
 from selflabel.reports.outcomes import FACTORS, Claim, boxes, claim, conclusions, outcomes, verdict
-from selflabel.reports.results import listing, published
+from selflabel.reports.results import published
 
 NEAR_ACCURACY, NEAR_CORRELATION = 0.05, 0.15
 
@@ -77,7 +78,7 @@ def _correlations(figure5: pd.DataFrame) -> Claim:
     wide = _lower(figure5, "class").pivot(index=["class", "row"], columns="view")["typicalness"]
     ours = wide.groupby("class").apply(lambda each: each.corr().iloc[0, 1]).reindex(theirs.index)
     return claim(
-        f"The two views agree on what is typical (correlations for {listing(theirs.index)})",
+        f"The two views agree on what is typical (correlations for {joined(theirs.index)})",
         _numbers(theirs),
         _numbers(ours),
         _by_share(int((abs(ours - theirs) <= NEAR_CORRELATION).sum()), len(theirs)),

@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from selflabel.io.spelling import joined
 from selflabel.learners.method_names import METHODS
-from selflabel.reports.results import BASELINES, CLEAR, UNCLEAR, listing, points, with_interval
+from selflabel.reports.results import BASELINES, CLEAR, UNCLEAR, points, with_interval
 from selflabel.reports.statistics import corrected, paired
 
 
@@ -59,7 +60,7 @@ def findings(runs: pd.DataFrame, tables: Mapping[str, pd.DataFrame], data: str) 
     # A tie goes to a baseline, the simpler method.
     winner = overall[[*BASELINES, *overall.index.difference(BASELINES)]].round(9).idxmax()
     answer = (
-        f"Yes: a method that uses unlabelled rows was clearly ahead with {listing(helped)} labels."
+        f"Yes: a method that uses unlabelled rows was clearly ahead with {joined(helped)} labels."
         if helped
         else "Not clearly: no method that uses unlabelled rows was ahead by more than chance."
     )

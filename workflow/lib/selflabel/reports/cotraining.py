@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from selflabel.io.spelling import joined
 from selflabel.reports.outcomes import EXPECTED, FACTORS, boxes, conclusions, contrasts, outcomes
-from selflabel.reports.results import CHANCE, CLEAR, UNCLEAR, listing, start_name, with_interval
+from selflabel.reports.results import CHANCE, CLEAR, UNCLEAR, start_name, with_interval
 from selflabel.reports.statistics import corrected, paired, unpaired
 
 GAINS = [
@@ -102,7 +103,7 @@ def findings(runs: pd.DataFrame, tables: Mapping[str, pd.DataFrame], data: str) 
     drawn = runs.groupby(["positive", "distribution"])["first_positives"].mean().unstack()
     if alike := drawn.index[drawn["matching"] == drawn["nonmatching"]].tolist():
         sentences.append(
-            f"For {listing(alike)}, matching and non-matching are the same: both give the positive "
+            f"For {joined(alike)}, matching and non-matching are the same: both give the positive "
             "class half of the first labels. Differences between them there are chance."
         )
     overall = gains.iloc[0]
@@ -145,5 +146,5 @@ def _gain(gains: pd.DataFrame, measure: str, against: str) -> str:
         if len(names) == len(starts):
             sentence += f" It ended clearly {word} after every kind of start."
         elif names:
-            sentence += f" It ended clearly {word} where the first labels were {listing(names)}."
+            sentence += f" It ended clearly {word} where the first labels were {joined(names)}."
     return sentence

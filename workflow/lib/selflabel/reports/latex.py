@@ -51,7 +51,8 @@ def latex_table(headings: list[str], rows: Rows, numeric: list[bool]) -> str:
             lines = [*subheading, _row(row[column] for column in columns)]
             if len(head + pages[-1] + lines) > PAGE_LINES:
                 pages.append([])
-            pages[-1] += lines[-1:] if place and pages[-1] else lines
+            starts_group_or_page = place == 0 or not pages[-1]
+            pages[-1] += lines if starts_group_or_page else lines[-1:]
     alignment = "".join("r" if numeric[column] else "l" for column in columns)
     start = [rf"\noindent\begin{{tabular}}{{@{{}}{alignment}@{{}}}}", r"\hline", *head, r"\hline"]
     tabulars = ["\n".join([*start, *page, r"\hline", r"\end{tabular}"]) for page in pages]

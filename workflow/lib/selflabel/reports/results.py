@@ -34,13 +34,8 @@ def points(difference: float) -> str:
 
 
 def with_interval(difference: float, low: float, high: float) -> str:
-    interval = f" ({points(low)} to {points(high)})" if low == low else ""
+    interval = "" if pd.isna(low) else f" ({points(low)} to {points(high)})"
     return f"{points(difference)} points{interval}"
-
-
-def listing(things: Iterable[str]) -> str:
-    *others, last = list(things) or ["none"]
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def pair_name(pair: str) -> str:

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from selflabel.io.spelling import joined
 from selflabel.learners.method_names import METHODS
-from selflabel.reports.results import listing, points, published
+from selflabel.reports.results import points, published
 from selflabel.reports.statistics import corrected, paired
 
 # How near to the paper a mean must come to count as reproduced.
@@ -33,11 +34,12 @@ def selftraining_tables(
             ours = paired(accuracy[method].to_numpy(), np.zeros(1), level, overlap)
             theirs = paper.loc[dataset].get(method, np.nan)
             near = abs(ours.difference - theirs) <= TOLERANCES.get(method, 0)
+            reproduced = "yes" if near else "no"
             means.append(
                 {"dataset": dataset, "method": method, "accuracy": ours.difference}
                 | {"low": ours.low, "high": min(ours.high, 1), "published": theirs}
                 | {"minus_published": ours.difference - theirs}
-                | {"reproduced": "" if np.isnan(theirs) else "yes" if near else "no"}
+                | {"reproduced": "" if np.isnan(theirs) else reproduced}
             )
         for method, against in COMPARISONS:
             test = paired(accuracy[method].to_numpy(), accuracy[against].to_numpy(), level, overlap)
@@ -73,13 +75,13 @@ def findings(tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
     ]
     each = [f"{METHODS[method]} {error:.1%}" for method, error in errors["accuracy"].items()]
     sentences.append(
-        f"Mean error over the sets: {listing(each)}. The paper's best column has "
+        f"Mean error over the sets: {joined(each)}. The paper's best column has "
         f"{errors['published'].min():.1%} on the same sets."
     )
     mean, verdicts = errors["accuracy"], table2.dropna(subset="published")["reproduced"]
-    best = listing(METHODS[method] for method in mean.index[np.isclose(mean, mean.min())])
+    best = joined(METHODS[method] for method in mean.index[np.isclose(mean, mean.min())])
     summary = [
-        f"Self-training on {listing(table2['dataset'].unique())}:",
+        f"Self-training on {joined(table2['dataset'].unique())}:",
         f"  {(verdicts == 'yes').sum()} of the paper's {len(verdicts)} accuracies are reproduced.",
         f"  Mean error: {mean['self_training']:.1%} without the SVM and "
         f"{mean['self_training_svm']:.1%} with it (the paper has "
@@ -92,7 +94,7 @@ def findings(tables: Mapping[str, pd.DataFrame]) -> dict[str, Any]:
 def _reproduction(method: str, rows: pd.DataFrame) -> str:
     missed = rows[rows["reproduced"] == "no"]
     gaps = [f"{row.dataset} ({points(row.minus_published)} points)" for row in missed.itertuples()]
-    ending = f" It is not reproduced on {listing(gaps)}." if gaps else ""
+    ending = f" It is not reproduced on {joined(gaps)}." if gaps else ""
     return (
         f"The paper's column for {METHODS[method]} is reproduced on "
         f"{len(rows) - len(missed)} of {len(rows)} sets.{ending}"
@@ -105,7 +107,7 @@ def _comparison(method: str, against: str, rows: pd.DataFrame) -> str:
         clear = rows[rows["significant"] & (sign * rows["difference"] > 0)]
         if len(clear):
             sets = [f"{row.dataset} ({points(row.difference)})" for row in clear.itertuples()]
-            parts.append(f"clearly {word} on {listing(sets)}")
+            parts.append(f"clearly {word} on {joined(sets)}")
     return (
         f"Set against {METHODS[against]}, {METHODS[method]} differs by "
         f"{points(rows['difference'].mean())} points on average, and is "

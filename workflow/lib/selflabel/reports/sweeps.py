@@ -5,8 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from selflabel.io.spelling import joined
 from selflabel.reports.outcomes import FACTORS, UNTESTED, boxes, conclusions, outcomes
-from selflabel.reports.results import UNCLEAR, listing, points, with_interval
+from selflabel.reports.results import UNCLEAR, points, with_interval
 from selflabel.reports.statistics import Difference, corrected, paired, unpaired
 from selflabel.reports.sweep_runs import EVERYTHING, MEASURES, by_part, last_round
 
@@ -50,21 +51,22 @@ def answer(runs: pd.DataFrame, effects: pd.DataFrame, sweep: Mapping[str, Any]) 
     if runs.empty:
         return {"headline": "", "sentences": [], "conclusions": {}}
     reference = runs["variant"].iloc[0]
-    groups = {against: effects[effects["against"] == against] for against in effects["against"]}
-    rivals = groups.get(FIRST_VARIANT, effects[:0])
+    rivals, gains, gaps = (
+        effects[effects["against"] == against] for against in (FIRST_VARIANT, ROUND_0, MATCHING)
+    )
     sentences = [
         f"“{variant}” against “{reference}”: {_effect(rows)}"
         for variant, rows in rivals.groupby("variant", sort=False)
     ]
     headline = _headline(rivals, reference)
     if "gain" in sweep["also"]:
-        headline += _against_round_0(groups[ROUND_0])
+        headline += _against_round_0(gains)
         sentences += [
             f"“{variant}” against its own round 0: {_effect(rows)}"
-            for variant, rows in groups[ROUND_0].groupby("variant", sort=False)
+            for variant, rows in gains.groupby("variant", sort=False)
         ]
-    if MATCHING in groups:
-        recovered, details = _recovery(runs, groups[MATCHING])
+    if len(gaps):
+        recovered, details = _recovery(runs, gaps)
         headline, sentences = f"{headline} {recovered}", sentences + details
     judged = _conclusions(runs) if "conclusions" in sweep["also"] else {}
     if judged:
@@ -80,7 +82,7 @@ def summary(tables: Mapping[str, pd.DataFrame], data: str) -> list[str]:
         rows = table[(table["against"] == FIRST_VARIANT) & (table["measure"] == "accuracy")]
         kind = "A clear effect on accuracy" if rows["significant"].any() else "No clear effect"
         kinds.setdefault(kind if len(rows) else "Not answered by this data", []).append(name)
-    lines = [f"  {kind}: {listing(names)}." for kind, names in sorted(kinds.items())]
+    lines = [f"  {kind}: {joined(names)}." for kind, names in sorted(kinds.items())]
     return [f"Sweeps on {data}:", *lines]
 
 
@@ -98,14 +100,14 @@ def _headline(rivals: pd.DataFrame, reference: str) -> str:
             kind = "Better" if signs == {True} else "Worse"
             kind += "" if overall["significant"].all() else " in some cases"
         kinds.setdefault(kind, []).append(f"“{variant}” ({size})")
-    verdicts = " ".join(f"{kind}: {listing(names)}." for kind, names in sorted(kinds.items()))
+    verdicts = " ".join(f"{kind}: {joined(names)}." for kind, names in sorted(kinds.items()))
     return f"Accuracy in points, against “{reference}”. {verdicts}"
 
 
 def _against_round_0(gains: pd.DataFrame) -> str:
     by_variant = gains[gains["measure"] == "accuracy"].groupby("variant", sort=False)
     said = [f"“{name}” ({clear})" for name, rows in by_variant if (clear := _clear_parts(rows))]
-    return f" Clear changes since round 0: {listing(said)}."
+    return f" Clear changes since round 0: {joined(said)}."
 
 
 def _clear_parts(rows: pd.DataFrame) -> str:
@@ -145,7 +147,7 @@ def _recovery(runs: pd.DataFrame, gaps: pd.DataFrame) -> tuple[str, list[str]]:
     behind = rows[rows["significant"] & (rows["difference"] < 0)]["part"]
     if behind.empty:
         return "In the end no non-matching start is clearly behind the matching one.", details
-    names = listing(f"“{part}”" for part in behind)
+    names = joined(f"“{part}”" for part in behind)
     return f"Still clearly behind the matching start in the end: {names}.", details
 
 
@@ -165,9 +167,9 @@ def _survivors(judged: Mapping[str, list[dict[str, str]]]) -> str:
         untested = [f"“{name}”" for name, verdict in verdicts.items() if verdict == UNTESTED]
         outcome = f"survives all {len(judged)} variants, {whole} of them without exception"
         if failed:
-            outcome = f"fails under {listing(failed)}"
+            outcome = f"fails under {joined(failed)}"
         elif untested:
-            outcome = f"is {UNTESTED} under {listing(untested)}, for lack of the starts to compare"
+            outcome = f"is {UNTESTED} under {joined(untested)}, for lack of the starts to compare"
         said.append(f"“{claims[0]['claim']}” {outcome}.")
     return " ".join(said)
 

@@ -59,7 +59,8 @@ def describe_picture(picture: np.ndarray, colours: int, tile: int | str) -> np.n
     fits = not isinstance(tile, str) and 1 < tile <= min(picture.shape[:2])
     bands = np.moveaxis(picture, 2, 0).astype(np.int32, order="C")
     tiles = np.array([cut(band, tile if fits else "whole") for band in bands])
-    lab, cells = cielab(tiles), tiles[0] >> 3 << 10 | tiles[1] >> 3 << 5 | tiles[2] >> 3
+    lab = cielab(tiles)
+    cells = tiles[0] >> 3 << 10 | tiles[1] >> 3 << 5 | tiles[2] >> 3  # five bits of each channel
     greys = np.minimum(lab[0] * (colours / 100), colours - 1).astype(np.uint8)
     counts = np.bincount(cells.ravel())
     used = np.flatnonzero(counts)
@@ -157,6 +158,6 @@ def _patterns(grey: np.ndarray, radius: int) -> np.ndarray:
     codes = np.zeros_like(centre, np.uint8)
     for down, right in circle:
         slanted = bool(down and right)
-        codes += codes + (moved(moved(grey, down, slanted).T, right, slanted) >= centre)
+        codes = 2 * codes + (moved(moved(grey, down, slanted).T, right, slanted) >= centre)
     counts = np.bincount(codes.ravel("K"), minlength=256)
     return np.bincount(_PATTERN, counts) / codes.size

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import repeat
+from math import ceil
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def sample_pixels(
     pictures: Iterable[np.ndarray], count: int, rng: np.random.Generator
 ) -> np.ndarray:
     """An equal share of pixels from each of `count` RGB pictures."""
-    share = -(-SAMPLE_PIXELS // count)
+    share = ceil(SAMPLE_PIXELS / count)
     samples = []
     for picture in pictures:
         pixels = picture.reshape(-1, 3)

@@ -71,12 +71,12 @@ class PictureViews(TransformerMixin, BaseEstimator):
             "picture_model": fetch_model(self.picture_model, "picture"),
             "tile": self.tile,
             "colours": self.colours,
-            "levels": self.levels_ and list(self.levels_),
+            "levels": list(self.levels_) if self.levels_ else None,
         }
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
-        levels = state["levels"] and tuple(state["levels"])
+        levels = tuple(state["levels"]) if state["levels"] else None
         return cls(state["picture_model"], state["tile"], state["colours"], levels).fit([])
 
     def _columns(self) -> dict[str, list[str]]:

@@ -4,6 +4,7 @@ import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from math import ceil
 from typing import Any, Self
 
 import numpy as np
@@ -11,8 +12,12 @@ from joblib import Parallel, delayed
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from selflabel.errors import InputError
-from selflabel.io.models import DEFAULT_PICTURE_MODEL, DEFAULT_TEXT_MODEL, ModelFiles
-from selflabel.io.models import model_checksum as model_checksum
+from selflabel.io.models import (
+    DEFAULT_PICTURE_MODEL,
+    DEFAULT_TEXT_MODEL,
+    ModelFiles,
+    model_checksum,
+)
 
 MAX_PARTS = 8  # of a long picture
 MAX_TOKENS = 512  # in one part of a text, unless the model says less
@@ -61,9 +66,9 @@ class _Model(TransformerMixin, BaseEstimator):
 
     def vectorizer(self) -> Callable[[Any], np.ndarray]:
         """The function from one item to its vector."""
-        return (
-            (lambda _: np.empty(0)) if self.name == "none" else _load(self.name, self.kind).vector
-        )
+        if self.name == "none":
+            return lambda _: np.empty(0)
+        return _load(self.name, self.kind).vector
 
     def get_feature_names_out(self, input_features: None = None) -> np.ndarray:
         width = 0 if self.name == "none" else _load(self.name, self.kind).width
@@ -95,15 +100,13 @@ class _Network:
     """A model in memory, which has shown on one item that it works."""
 
     def __init__(self, files: ModelFiles) -> None:
-        import onnxruntime
+        from onnxruntime import InferenceSession, SessionOptions
 
-        options = onnxruntime.SessionOptions()
+        options = SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         self.files = files
         with files.blamed(f"{files.graph} is no usable {files.kind} model"):
-            self.session = onnxruntime.InferenceSession(
-                files.graph, options, ["CPUExecutionProvider"]
-            )
+            self.session = InferenceSession(files.graph, options, ["CPUExecutionProvider"])
             self.inputs = {each.name: each.shape for each in self.session.get_inputs()}
             outputs = [output.name for output in self.session.get_outputs()]
             self.output = next((name for name in outputs if name in POOLED_OUTPUTS), outputs[0])
@@ -144,7 +147,7 @@ class _Network:
             missing = not isinstance(item, str) and str(item) in ("None", "nan", "<NA>")
             text = "" if missing else str(item).encode(errors="replace").decode()
             tokens = encode(text, add_special_tokens=False).ids
-            for part in np.array_split(tokens, -(-len(tokens) // length) or 1):
+            for part in np.array_split(tokens, ceil(len(tokens) / length) or 1):
                 # A model without start and end marks would get nothing at all for an empty text.
                 ids = np.array([[*before, *part, *after] or [0]], np.int64)
                 known = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
@@ -160,6 +163,7 @@ class _Network:
         name, shape = next(iter(self.inputs.items()))
         fixed = len(shape) == 4 and all(isinstance(side, int) for side in shape[2:])
         size = (shape[2:] if fixed else self.files.picture_shape())[::-1]
+        resample = given.get("resample", Image.Resampling.BICUBIC)
         values = np.arange(256)[:, None].repeat(3, axis=1)  # what each byte of each channel becomes
         if given.get("do_rescale", True):
             values = values * given.get("rescale_factor", 1 / 255)
@@ -171,15 +175,13 @@ class _Network:
             sides = item.shape[:2]
             count = min(max(sides) // min(sides), MAX_PARTS)
             for part in np.array_split(item, count, axis=int(np.argmax(sides))):
-                small = Image.fromarray(part).resize(
-                    size, given.get("resample", Image.Resampling.BICUBIC)
-                )
-                bands = map(np.take, values.T, map(np.asarray, small.split()))
-                output = self._run({name: np.array([list(bands)], np.float32)})
-                # A transformer gives tokens, with the class token first. A convolution gives maps.
-                yield (
-                    output[0] if output.ndim == 2 else output.reshape(len(output), -1).mean(axis=1)
-                )
+                small = Image.fromarray(part).resize(size, resample)
+                bands = [values[:, n].take(np.asarray(small.getchannel(n))) for n in range(3)]
+                output = self._run({name: np.array([bands], np.float32)})
+                if output.ndim == 2:  # A transformer's tokens, with the class token first.
+                    yield output[0]
+                else:  # A convolution's maps, or one vector.
+                    yield output.reshape(len(output), -1).mean(axis=1)
 
         return parts
 
@@ -190,4 +192,5 @@ def _load(name: str, kind: str) -> _Network:
 
 @lru_cache(maxsize=4)
 def _loaded(name: str, kind: str, checksum: str) -> _Network:
+    """With the checksum in the cache's key, a folder that has changed is loaded again."""
     return _Network(ModelFiles(name, kind))

@@ -43,11 +43,14 @@ class Session:
         self._saving = FileLock(path.with_name(f".{path.name}.lock"), timeout=10)
 
     def labels(self) -> Labels:
+        """The file is read again only if its size or date has changed."""
         file = self.path.stat() if self.path.exists() else None
-        stamp, latest = file and (file.st_size, file.st_mtime_ns), self._latest
-        if stamp != latest[0]:
-            self._latest = latest = stamp, self._from_files.with_annotations(self.items, self.path)
-        return latest[1]
+        stamp = (file.st_size, file.st_mtime_ns) if file else None
+        last_stamp, labels = self._latest
+        if stamp != last_stamp:
+            labels = self._from_files.with_annotations(self.items, self.path)
+            self._latest = stamp, labels
+        return labels
 
     def state(self) -> Json:
         labels = self.labels()
@@ -129,19 +132,19 @@ class Session:
             classes = self._learn(labels)
             code = classes.index(name) if name in classes else None
             rows = self._ranked(view, code, count, closed, shown)
-            chances = self._learner.probabilities
+            probabilities = self._learner.probabilities
         items = [self._content(row, labels) for row in rows]
-        if chances is None:
+        if probabilities is None:
             return {"items": items, "guessed": []}
-        for item, own in zip(items, chances[rows], strict=True):
+        for item, own in zip(items, probabilities[rows], strict=True):
             item["guesses"] = [[classes[code], float(own[code])] for code in np.argsort(-own)[:2]]
-        guesses = np.delete(chances.argmax(axis=1), [self._row[item] for item in known])
+        guesses = np.delete(probabilities.argmax(axis=1), [self._row[item] for item in known])
         return {"items": items, "guessed": list(Counter(classes[c] for c in guesses).items())}
 
     def _ranked(
         self, view: str, code: int | None, count: int, closed: set[int], shown: set[int]
     ) -> list[int]:
-        learner, chances = self._learner, self._learner.probabilities
+        learner, probabilities = self._learner, self._learner.probabilities
         if view == "doubted":
             settled = shown | {self._row[item] for item in self._reaffirmed}
             doubted = learner.doubted(count + len(settled)).tolist()
@@ -149,10 +152,10 @@ class Session:
         if view == "unfamiliar":
             return learner.unfamiliar(count, list(closed)).tolist()
         if view in ("sure", "unsure"):
-            if chances is None or code is None:
+            if probabilities is None or code is None:
                 return []
-            rows = np.setdiff1d(np.flatnonzero(chances.argmax(axis=1) == code), list(closed))
-            rows = rows[np.argsort(-chances[rows, code], kind="stable")]
+            rows = np.setdiff1d(np.flatnonzero(probabilities.argmax(axis=1) == code), list(closed))
+            rows = rows[np.argsort(-probabilities[rows, code], kind="stable")]
             return (rows if view == "sure" else rows[::-1])[:count].tolist()
         if view == "find" and code is not None:
             return learner.find(code, count, list(closed)).tolist()
@@ -161,10 +164,10 @@ class Session:
     def estimate(self) -> Json | None:
         labels, settings = self.labels(), self.settings
         with self._learning:
-            classes, chances = self._learn(labels), self._learner.probabilities
-        if chances is None:
+            classes, probabilities = self._learn(labels), self._learner.probabilities
+        if probabilities is None:
             return None
-        pairs = zip(self.items.ids, chances.argmax(axis=1), strict=True)
+        pairs = zip(self.items.ids, probabilities.argmax(axis=1), strict=True)
         guesses = {item: classes[code] for item, code in pairs if item not in labels.given}
         draw = labels.skipped, settings["seed"]
         found = estimate_accuracy(guesses, labels.checked, settings["significance"], classes, *draw)

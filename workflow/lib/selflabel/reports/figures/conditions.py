@@ -73,9 +73,8 @@ def _grid(figure: Figure, table: pd.DataFrame, measure: str, key: list) -> dict[
         for place in range(1, len(pairs), 2):
             axes.axvspan(place - 0.5, place + 0.5, color="#f3f3f3", linewidth=0, zorder=0)
         axes.set(xlim=(-0.5, len(pairs) - 0.5), xticks=[])
-        axes.set_title(
-            style.short(f"Positive class: {positive}", int(0.8 * width)), loc="left", y=1, pad=3
-        )
+        title = style.short(f"Positive class: {positive}", int(0.8 * width))
+        axes.set_title(title, loc="left", y=1, pad=3)
         axes.locator_params("y", nbins=6)
         axes.grid(axis="y")
 
@@ -83,7 +82,8 @@ def _grid(figure: Figure, table: pd.DataFrame, measure: str, key: list) -> dict[
     places = np.add.outer(np.arange(len(pairs)), list(OFFSETS.values())).ravel()
     axes.set_xticks(places, names * len(pairs), fontsize="small")
     labels = [fill(style.short(pair_name(pair)), max(each, 11)) for pair in pairs]
-    axes.set_xticks(range(len(pairs)), labels, minor=True, rotation=90 * is_tight, fontsize=size)
+    rotation = 90 if is_tight else 0
+    axes.set_xticks(range(len(pairs)), labels, minor=True, rotation=rotation, fontsize=size)
     axes.tick_params("x", which="minor", length=0, pad=8 + 1.2 * axes.xaxis.label.get_size())
     starts = "Class distribution of the" if each >= 23 else "Matching (M) or non-matching (N)"
     axes.set_xlabel(fill(f"{starts} first labels, and pair of learners", int(0.8 * width)))

@@ -44,9 +44,7 @@ def draw_pseudo_labels(figure: Figure, rounds: pd.DataFrame) -> pd.DataFrame:
     )
     table["share_right"] = table["right"] / table["added"]
     sets = table.groupby("dataset", sort=False)
-    grid = style.panels(
-        figure, max(len(sets), 1), 15, 14, sharey=True
-    )  # a tiny run may have no rounds
+    grid = style.panels(figure, max(len(sets), 1), 15, 14, sharey=True)  # a tiny run has no rounds
     for (dataset, own), axes in zip(sets, grid, strict=False):
         for method in ("self_training", "self_training_svm"):
             line = own[own["method"] == method].sort_values("round")
@@ -65,9 +63,8 @@ def draw_curves(figure: Figure, runs: pd.DataFrame) -> pd.DataFrame:
     )
     table = runs.groupby(["method", "labels"], sort=False, as_index=False)[list(MEASURES)].mean()
     counts = sorted(table["labels"].unique())
-    for axes, (measure, name) in zip(
-        style.panels(figure, 2, 35, 19), MEASURES.items(), strict=True
-    ):
+    grid = style.panels(figure, 2, 35, 19)
+    for axes, (measure, name) in zip(grid, MEASURES.items(), strict=True):
         for method, line in table.groupby("method", sort=False):
             axes.plot(line["labels"], line[measure], **_look(method))
         axes.set(xscale="log", xlabel="Number of labels", ylabel=name)
@@ -79,10 +76,5 @@ def draw_curves(figure: Figure, runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def _look(method: str) -> dict[str, Any]:
-    line = {"linestyle": "--" if method in BASELINES else "-", "linewidth": 1.2}
-    return line | {
-        "color": COLOUR[method],
-        "marker": MARKER[method],
-        "ms": 3.5,
-        "label": METHODS[method],
-    }
+    line = {"linestyle": "--" if method in BASELINES else "-", "linewidth": 1.2, "ms": 3.5}
+    return line | {"color": COLOUR[method], "marker": MARKER[method], "label": METHODS[method]}

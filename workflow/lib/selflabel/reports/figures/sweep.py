@@ -23,8 +23,10 @@ def draw_sweep(
         axes.text(0.5, 0.5, reason, ha="center", va="center")
         axes.set_axis_off()
         return pd.DataFrame({"variant": list(skipped), "skipped": list(skipped.values())})
-    table = (_by_round if "recovery" in sweep["also"] else _by_variant)(figure, by_part(runs))
-    if len(handles := figure.axes[0].get_legend_handles_labels()[0]) > 1:
+    draw = _by_round if "recovery" in sweep["also"] else _by_variant
+    table = draw(figure, by_part(runs))
+    handles, _ = figure.axes[0].get_legend_handles_labels()
+    if len(handles) > 1:
         add_legend(figure, handles, "Data set" if "dataset" in runs else "First labels")
     return table
 
@@ -48,7 +50,7 @@ def _by_variant(figure: Figure, parts: pd.DataFrame) -> pd.DataFrame:
         for place, (part, own) in enumerate(table.groupby("part", sort=False)):
             y = own["variant"].map(variants.index).to_numpy(float) + offsets[place]
             mean, spread = own[f"{measure}_mean"], own[f"{measure}_std"]
-            look = _look(part, place - (EVERYTHING in names))
+            look = _look(part, place - 1 if EVERYTHING in names else place)
             axes.errorbar(mean, y, xerr=spread, linestyle="", ms=3.5, elinewidth=0.8, **look)
         for place in range(1, len(variants), 2):
             axes.axhspan(place - 0.5, place + 0.5, color="#f3f3f3", linewidth=0, zorder=0)

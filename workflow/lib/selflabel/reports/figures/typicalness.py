@@ -36,7 +36,7 @@ def draw_examples(
     for (name, end), group in examples.groupby(["class", "end"]):
         top = classes.index(name)
         for place, tile in enumerate(group["id"]):
-            left = place + (EACH + 0.4) * (end == "least")
+            left = place + (EACH + 0.4 if end == "least" else 0)
             extent = (left + GAP, left + 1, top + 1, top + GAP)
             axes.imshow(tiles[tile], extent=extent, interpolation="none")
     axes.set(xlim=(0, 2 * EACH + 0.4), ylim=(len(classes), 0))
