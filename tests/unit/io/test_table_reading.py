@@ -156,6 +156,14 @@ def test_a_surveys_further_header_rows_are_passed_over_with_a_note(read):
     assert table.notes[0] == "Passed over as further header rows: lines 2, 3."
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_row_of_dashes_is_passed_over_with_a_note_and_a_blank_one_without(read, separator):
+    text = LONG.replace("\n", '\n,-,-\n\n"",,\n', 1) + ",NA,NA\n"
+    table = read(text.replace(",", separator))
+    assert len(table.ids) == 500
+    assert table.notes[0] == "Passed over as rows without any value: lines 2, 505."
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_random_texts_come_back_whole(tmp_path, seed):
     rng = np.random.default_rng(seed)

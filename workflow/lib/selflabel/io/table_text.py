@@ -59,7 +59,19 @@ def read_text_file(path: Path, expected: list[str], is_text: IsText, named: str 
     else:  # A cell with line breaks may come from a stray quotation mark that swallowed rows.
         with _open(path, encoding, skip) as file:
             rows.index = [line for line, _ in _records(file, separator, width, skip)]
-    return Sheet(path, names, rows.iloc[:, :width], notes, separator, mark)
+    sheet = Sheet(path, names, rows.iloc[:, :width], notes, separator, mark)
+    return sheet.without(_emptied_lines(sheet, encoding), "rows without any value")
+
+
+def _emptied_lines(sheet: Sheet, encoding: str) -> list[int]:
+    """The lines that are not blank, but seem so because pandas read their - or NA as empty."""
+    empty = set(sheet.lines_with(dict.fromkeys(sheet.rows, "")))
+    if not empty:
+        return []
+    with _open(sheet.path, encoding) as file:
+        texts = {line: text for line, text in enumerate(file, start=1) if line in empty}
+    filled = re.compile(rf'[^\s"{re.escape(sheet.separator)}]')
+    return [line for line, text in texts.items() if filled.search(text)]
 
 
 def _encoding(path: Path, named: str | None) -> tuple[str, int]:
