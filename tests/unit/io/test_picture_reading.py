@@ -200,6 +200,16 @@ def test_levels_follow_the_used_range_and_not_a_stray_pixel(tmp_path, low, high,
     assert deep_levels([tiff(tmp_path / "a.tif", values)]) == levels
 
 
+@pytest.mark.parametrize(("kind", "no_data"), [("f4", -9999), ("i2", -9999), ("u2", 65535)])
+def test_a_declared_no_data_value_is_black_and_leaves_the_scale_alone(tmp_path, kind, no_data):
+    values = (RAMP * 1020).astype(kind)
+    values[0] = no_data
+    path = tiff(tmp_path / "a.tif", values, extratags=[(42113, "s", 0, str(no_data))])
+    assert deep_levels([path]) == (0, 1023)
+    picture = read_picture(path)
+    assert (picture[0].max(), picture[1, 10, 0]) == (0, 50)
+
+
 def test_one_value_is_one_grey_in_the_whole_folder(tmp_path):
     paths = [tiff(tmp_path / f"{top}.tif", np.float32(RAMP * top)) for top in (204, 1020)]
     plain = saved(tmp_path / "a.png", RGB)

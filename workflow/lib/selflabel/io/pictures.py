@@ -74,7 +74,8 @@ def deep_levels(sources: Iterable[Source]) -> Levels | None:
         with _opened(source) as stored:
             if stored.deep:
                 values = stored.values()[0]
-                (floats if values.dtype.kind == "f" else integers)[source] = _used_range(values)
+                ranges = floats if values.dtype.kind == "f" else integers
+                ranges[source] = _used_range(values, stored.no_data)
     if integers and 0 < max((high for _, high in floats.values()), default=0) <= 1 + SLACK:
         raise InputError(
             f"{next(iter(floats))} has values up to 1 and {next(iter(integers))} has whole "
@@ -84,8 +85,9 @@ def deep_levels(sources: Iterable[Source]) -> Levels | None:
     return _round_levels(used.min(), used.max()) if used.size else None
 
 
-def _used_range(values: np.ndarray) -> Levels:
+def _used_range(values: np.ndarray, no_data: float) -> Levels:
     known = values[np.abs(values, dtype=np.float32) < 1e30]  # Larger values mark missing pixels.
+    known = known[known != no_data]
     stray = int(np.ceil(STRAY_SHARE * known.size / values.shape[2])) * values.shape[2]
     ends = [stray, -1 - stray] if known.size > 16 * stray else [0, -1]
     low, high = np.partition(known, ends)[ends].tolist() if known.size else (0, 0)
@@ -107,7 +109,7 @@ class _Stored:
     """An open picture file: `bands` if it is a TIFF that tifffile reads, and otherwise `image`."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        self.file, self.inverted = file, False
+        self.file, self.inverted, self.no_data = file, False, np.nan
         self.bands = self._odd_tiff() if file.read(4) in TiffImagePlugin.PREFIXES else None
         if self.bands is not None:
             self.shape = (self.bands.imagelength, self.bands.imagewidth)
@@ -129,6 +131,8 @@ class _Stored:
 
         page = TiffFile(self.file, offset=0).pages.first
         self.inverted = page.photometric == PHOTOMETRIC.MINISWHITE
+        with suppress(ValueError):
+            self.no_data = float(page.tags.valueof("GDAL_NODATA", "nan"))
         # Other codings would take the large package imagecodecs, so they are left to Pillow.
         codings = (COMPRESSION.NONE, COMPRESSION.ADOBE_DEFLATE, COMPRESSION.DEFLATE)
         decodes = page.compression in codings and page.predictor != PREDICTOR.FLOATINGPOINT
@@ -155,7 +159,8 @@ class _Stored:
         values, opacity = self.values()
         black, white = 0.0, 255.0
         if self.deep:
-            black, white = levels or _round_levels(*_used_range(values))
+            black, white = levels or _round_levels(*_used_range(values, self.no_data))
+            values = np.where(values == self.no_data, np.float32(np.nan), values)
         shown = np.nan_to_num(values.astype(np.float32), nan=black).clip(black, white) - black
         shown = (shown * (255 / (white - black))).round().astype(np.uint8)
         shown = 255 - shown if self.inverted else shown
