@@ -22,6 +22,13 @@ for variable, folder in first_in.items():
 RECORDS_SINCE = local(".snakemake/records-since")
 
 
+onstart:
+    # The limit of 100 submissions a second is for clusters. Here it would only keep the scheduler
+    # busy, since each finished job leaves a timer that wakes it again every second.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 rule start_records:
     """Rerun everything if Snakemake's records were deleted: only they show a changed setting."""
     input:
