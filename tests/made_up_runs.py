@@ -69,7 +69,7 @@ def selftraining_runs(changes=None):
     return runs.assign(stopped=stopped, pseudo_labels=600, pseudo_right=500)
 
 
-def compare_runs(by_count, total_rows=2000):
+def compare_runs(by_count, total_groups=2000):
     """`by_count` has, for each number of labels, the methods whose mean is not 70%."""
     rows = [
         (count, method, split, means.get(method, 0.7) + step * place)
@@ -77,5 +77,5 @@ def compare_runs(by_count, total_rows=2000):
         for (place, method), (split, step) in product(enumerate(METHODS), enumerate(WOBBLE))
     ]
     runs = pd.DataFrame(rows, columns=["labels", "method", "split", "accuracy"])
-    sizes = {"training_rows": 1500, "test_rows": 500, "drawn_rows": 2000, "total_rows": total_rows}
+    sizes = {"training_rows": 1500, "test_rows": 500, "drawn_rows": 2000, "total_groups": total_groups}
     return runs.assign(balanced_accuracy=runs["accuracy"], **sizes)

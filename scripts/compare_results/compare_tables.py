@@ -5,5 +5,5 @@ from selflabel.reports.table_formats import write_tables
 
 with logged(snakemake.log[0]):
     runs = read_result(snakemake.input.runs)
-    tables = compare_tables(runs, snakemake.params.significance, snakemake.params.grouped)
+    tables = compare_tables(runs, snakemake.params.significance)
     write_tables(tables, snakemake.output)

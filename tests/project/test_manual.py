@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 
-from checkouts import ROOT, run
+from checkouts import ROOT, SMALL, run
 from selflabel.settings import (
     Cotraining,
     CotrainingVariant,
@@ -62,8 +62,9 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in readme] == []
 
 
-def test_the_pipeline_diagram_is_the_rule_graph(fresh):
-    graph = run(fresh, "cotraining", "--rulegraph")
+@pytest.mark.xdist_group("studied")
+def test_the_pipeline_diagram_is_the_rule_graph(studied):
+    graph = run(studied, "cotraining", "--rulegraph", "--config", *SMALL)
     drawn = (ROOT / "docs/images/pipeline.svg").read_text()
     assert set(re.findall(r">(\w+)</text>", drawn)) == set(re.findall(r'label = "(\w+)"', graph))
     assert drawn.count('class="edge"') == graph.count(" -> ")

@@ -33,7 +33,7 @@ def simulated_differences(rng, total, drawn, lead=0.0, groups=0):
 def significant_shares(total, drawn, other_overlap, **table):
     """Of 200 tables: with our correction, and with another."""
     rows = {"test_rows": drawn / 4, "training_rows": 3 * drawn / 4, "drawn_rows": drawn}
-    ours = split_overlap(pd.DataFrame([rows | {"total_rows": total}]), "groups" in table)
+    ours = split_overlap(pd.DataFrame([rows | {"total_groups": table.get("groups", total)}]))
     rng = np.random.default_rng(0)
     samples = [simulated_differences(rng, total, drawn, **table) for _ in range(200)]
     return [

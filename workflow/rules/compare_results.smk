@@ -28,7 +28,6 @@ rule compare_tables:
         "../../envs/report.yaml"
     params:
         code=code("compare_tables"),
-        grouped=settings.group_column is not None,
         significance=settings.significance,
     script:
         "../../scripts/compare_results/compare_tables.py"

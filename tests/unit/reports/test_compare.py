@@ -10,7 +10,7 @@ NOT_CLEARLY = "Not clearly: no method that uses unlabelled rows was ahead by mor
 
 def found(by_count):
     runs = compare_runs(by_count)
-    return findings(runs, compare_tables(runs, 0.05, grouped=False), "leaves")
+    return findings(runs, compare_tables(runs, 0.05), "leaves")
 
 
 def test_a_win():
@@ -45,10 +45,10 @@ def test_a_tie_goes_to_a_baseline():
 
 
 @pytest.mark.parametrize(
-    ("total_rows", "grouped", "overlap"),
-    [(2000, False, 1 / 3), (200_000, False, 1 / 300), (200_000, True, 1 / 3)],
+    ("total_groups", "overlap"),
+    [(2000, 1 / 3), (200_000, 1 / 300), (50, 1 / 3)],
 )
-def test_the_correction_shrinks_with_the_share_of_rows_drawn(total_rows, grouped, overlap):
-    tests = compare_tables(compare_runs({10: {}}, total_rows), 0.05, grouped)["tests"]
+def test_the_correction_shrinks_with_the_share_of_rows_drawn(total_groups, overlap):
+    tests = compare_tables(compare_runs({10: {}}, total_groups), 0.05)["tests"]
     low = tests.query("method == 'auto' and against == 'knn'")["low"].item()
     assert low == pytest.approx(paired(5 * WOBBLE, np.zeros(5), 0.05, overlap).low)

@@ -12,7 +12,7 @@ from selflabel.reports.results import BASELINES, CLEAR, UNCLEAR, points, with_in
 from selflabel.reports.statistics import corrected, paired
 
 
-def compare_tables(runs: pd.DataFrame, level: float, grouped: bool) -> dict[str, pd.DataFrame]:
+def compare_tables(runs: pd.DataFrame, level: float) -> dict[str, pd.DataFrame]:
     scores = runs.groupby(["labels", "method"], sort=False).agg(
         accuracy=("accuracy", "mean"),
         standard_deviation=("accuracy", "std"),
@@ -22,21 +22,21 @@ def compare_tables(runs: pd.DataFrame, level: float, grouped: bool) -> dict[str,
     tests = []
     for labels, group in runs.groupby("labels"):
         accuracy = group.pivot(index="split", columns="method", values="accuracy")
-        overlap = split_overlap(group, grouped)
+        overlap = split_overlap(group)
         for method, against in product(rivals, BASELINES):
             test = paired(accuracy[method].to_numpy(), accuracy[against].to_numpy(), level, overlap)
             tests.append({"labels": labels, "method": method, "against": against} | test._asdict())
     return {"scores": scores.reset_index(), "tests": corrected(pd.DataFrame(tests), level)}
 
 
-def split_overlap(runs: pd.DataFrame, grouped: bool) -> float:
+def split_overlap(runs: pd.DataFrame) -> float:
     """Nadeau and Bengio's term for splits that share rows, scaled to the share that they do.
 
     They assume that each split uses all rows. Splits that draw a tenth of the rows have a tenth
-    as many in common. Rows of one group are alike, though, and splits share whole groups.
+    as many in common. The rows of a group, like copies of a row, are alike and count as one.
     """
-    rows = runs[["test_rows", "training_rows", "drawn_rows", "total_rows"]].mean()
-    drawn_share = 1 if grouped else rows["drawn_rows"] / rows["total_rows"]
+    rows = runs[["test_rows", "training_rows", "drawn_rows", "total_groups"]].mean()
+    drawn_share = min(1, rows["drawn_rows"] / rows["total_groups"])
     return drawn_share * rows["test_rows"] / rows["training_rows"]
 
 

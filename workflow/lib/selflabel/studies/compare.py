@@ -53,7 +53,7 @@ def compare_methods(dataset: Dataset, count: int, settings: CompareSettings) -> 
                 {"labels": count, "method": method, "split": split}
                 | over_all_classes(model.predict(X[draw.test]), codes[test])
                 | {"training_rows": len(seen), "test_rows": len(test)}
-                | {"drawn_rows": len(used), "total_rows": len(known)}
+                | {"drawn_rows": len(used), "total_groups": int(groups.max()) + 1}
             )
     return rows
 
