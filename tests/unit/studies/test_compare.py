@@ -98,7 +98,7 @@ def test_a_class_of_nothing_but_copies_is_refused_with_that_reason(dataset):
         compare_methods(dataset, 10, SETTINGS)
 
 
-def test_the_runs_say_how_many_of_the_labelled_rows_a_split_drew(dataset, draws):
+def test_the_runs_say_how_many_rows_a_split_drew_and_from_how_many_groups(dataset, draws):
     dataset.labels[:20] = ""
     run = compare_methods(dataset, 10, SETTINGS)[0]
-    assert (run["drawn_rows"], run["total_groups"]) == (120, 340)
+    assert (run["drawn_rows"], run["total_groups"]) == (120, 17)
