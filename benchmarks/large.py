@@ -20,7 +20,7 @@ LABELS = 100
 
 
 def with_few_labels(table: pd.DataFrame, truth: np.ndarray, labels: int = LABELS) -> pd.DataFrame:
-    given = np.where(np.arange(len(table)) < labels, truth.astype(str), None)
+    given = pd.Series(truth[:labels].astype(str), dtype=object)
     return table.assign(label=given).reset_index(names="id")
 
 
@@ -34,7 +34,9 @@ def million_rows(data: Path, file: Path) -> list[str]:
 def many_classes(data: Path, file: Path) -> list[str]:
     X, y = make_blobs([20] * 1000, 50, random_state=0, shuffle=False)
     order = np.argsort(np.arange(len(y)) % 20, kind="stable")  # two labels for each class
-    with_few_labels(pd.DataFrame(X[order]).add_prefix("x"), y[order], 2000).to_csv(file, index=False)
+    with_few_labels(pd.DataFrame(X[order]).add_prefix("x"), y[order], 2000).to_csv(
+        file, index=False
+    )
     return []
 
 

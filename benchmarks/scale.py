@@ -79,7 +79,7 @@ def sampling_error(corpus: Corpus) -> Iterator[dict[str, Any]]:
         overall_typicalness(typicalness_by_view(corpus.views, corpus.codes, 0, limit))
         for limit in (len(corpus.codes), EXACT_UP_TO)
     )
-    settings = Plan({}).studies.study(*BAGS)
+    settings: Any = Plan({}).studies.study(*BAGS)
     bags = [fill_bags(each, corpus.codes, corpus.classes, settings) for each in (exact, sampled)]
     for code, name in enumerate(corpus.classes):
         members = corpus.codes == code

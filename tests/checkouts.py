@@ -74,7 +74,7 @@ def refusal(folder, *arguments):
 
 
 def jobs(output):
-    """The jobs that a dry or verbose run lists, each by the name of its log: `figure10`, `ceilings.svm`."""
+    """The jobs that a dry or verbose run lists, by the names of their logs: `ceilings.svm`."""
     return set(re.findall(r"^ +log: .*?/(?:logs|vistex)/(.*)\.log$", output, re.MULTILINE))
 
 

@@ -77,5 +77,10 @@ def compare_runs(by_count, total_groups=2000):
         for (place, method), (split, step) in product(enumerate(METHODS), enumerate(WOBBLE))
     ]
     runs = pd.DataFrame(rows, columns=["labels", "method", "split", "accuracy"])
-    sizes = {"training_rows": 1500, "test_rows": 500, "drawn_rows": 2000, "total_groups": total_groups}
+    sizes = {
+        "training_rows": 1500,
+        "test_rows": 500,
+        "drawn_rows": 2000,
+        "total_groups": total_groups,
+    }
     return runs.assign(balanced_accuracy=runs["accuracy"], **sizes)

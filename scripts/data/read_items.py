@@ -1,5 +1,5 @@
 from selflabel.errors import InputError
-from selflabel.io.folder import files_of, identity, model_file
+from selflabel.io.folder import files_of, folder_of, identity, model_file
 from selflabel.io.model_file import read_model
 from selflabel.io.versions import abridged, reading, save_json
 from selflabel.jobs import logged
@@ -20,7 +20,7 @@ with logged(snakemake.log[0]):
                 kind = "a table" if views["is_table"] else "a folder of pictures"
                 raise InputError(f"{settings['model']} was trained on {kind}. Name one in data=.")
         if settings["is_table"]:
-            about = read_rows(*files.values(), settings["table"], views, output)
+            about = read_rows(str(folder_of(settings["data"])), settings["table"], views, output)
         else:
             about = read_pictures(settings["data"], files, checksums, views, output)
     about |= {"name": snakemake.wildcards.name, "is_table": settings["is_table"]}

@@ -1,8 +1,6 @@
 from pathlib import Path
 from types import SimpleNamespace
 
-from selflabel.labelling.page.server import serve
-
 from selflabel.dataset import Dataset
 from selflabel.errors import InputError
 from selflabel.io.folder import identity
@@ -11,6 +9,7 @@ from selflabel.jobs import logged
 from selflabel.labelling.gathering import save_labels
 from selflabel.labelling.items import Items
 from selflabel.labelling.labels import Labels
+from selflabel.labelling.page.server import serve
 
 with logged(snakemake.log[0]):
     params, items = snakemake.params, Items.load(snakemake.input)

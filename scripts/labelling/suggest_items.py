@@ -1,7 +1,5 @@
 from pathlib import Path
 
-import numpy as np
-
 from selflabel.dataset import Dataset
 from selflabel.io.spelling import folded
 from selflabel.io.versions import record_outputs
@@ -26,7 +24,7 @@ with logged(snakemake.log[0]):
         settings["seed"],
         y=dataset.codes,
         find=dataset.classes.index(find) if find else None,
-        exclude=np.flatnonzero([item in asked for item in items.ids]),
+        exclude=[row for row, item in enumerate(items.ids) if item in asked],
     )
     files = write_sheets(items, rows.tolist(), list(labels.class_sizes()), folder, "to_label")
     record_outputs(files, folder / "work/versions/to_label.json", snakemake.params.version)

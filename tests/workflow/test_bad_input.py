@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from checkouts import make_table, refusal, run
+from checkouts import make_table, refusal
 
 
 def empty(photos):

@@ -52,7 +52,9 @@ class Dataset:
     @classmethod
     def load(cls, path: str | Path) -> "Dataset":
         state = load_state(path)
-        return cls(**state | {key: _texts(state[key]) for key in ("ids", "labels", "groups")})
+        for key in ("ids", "labels", "groups"):
+            state[key] = _texts(state[key])
+        return cls(**state)
 
 
 def _texts(values: Sequence[str]) -> np.ndarray:

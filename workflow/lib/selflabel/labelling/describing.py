@@ -51,7 +51,8 @@ def cached(
     keys: Sequence[str], describe: Callable[[list[int]], np.ndarray], cache: Path, part_size: int
 ) -> np.ndarray:
     """A row for each key. `describe` gets the places of the keys that no earlier job has seen."""
-    places, rows = {key.encode(): place for place, key in enumerate(keys)}, {}
+    places = {key.encode(): place for place, key in enumerate(keys)}
+    rows: dict[bytes, np.ndarray] = {}
     for part in cache.glob("[!.]*.npz"):
         with np.load(part) as stored:
             found = {key: row for row, key in enumerate(stored["keys"].tolist()) if key in places}

@@ -18,7 +18,7 @@ from selflabel.labelling.items import Items
 from selflabel.reports.pages import render
 
 THUMBNAIL_SIDE = 240
-# Larger workbooks take minutes to write and to open. The cells are those of the table's own columns.
+# Larger workbooks take minutes to write and to open. The cells are the table's own.
 MOST_WORKBOOK_ROWS, MOST_WORKBOOK_CELLS = 200_000, 2_000_000
 OUR_COLUMNS = {"id", "label", "confidence", "given", "guess", "row_checksum"}
 
