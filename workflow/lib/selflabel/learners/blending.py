@@ -18,7 +18,7 @@ SHARPNESS = 7  # the sum of the weights before any label is seen
 PRIOR_STRENGTH, OFFSET_PRECISION = 0.5, 4
 EVENNESS = 8  # so many labels a class count as much as the belief that classes are equally large
 LESSONS, STUDENT_SHARE = 4, 0.6
-CAUTION = 30  # with so many labels, predicted no better than by chance, scores are halved
+CAUTION = 30  # so many labels of two classes, predicted only by chance, halve the scores
 
 
 class Blend:
@@ -55,10 +55,11 @@ class Blend:
         self.taught = sample.has_views and self.space.Z.shape[1] > GRAPH_COMPONENTS[0]
         if self.taught:
             blend = teach(blend, self.space, task)
-        # Each mistake on a few typical labels stands for many on the other rows.
+        # Typical labels are easy, so a mistake on them stands for many on the other rows. Less so
+        # with many classes, where a hidden label often leaves its class too few.
         mistakes = (self.held_out.argmax(axis=1) != codes[self.rows]).sum()
         by_chance = len(rows) - np.bincount(task.codes).max()
-        caution = 1 + CAUTION * mistakes / by_chance / len(rows)
+        caution = 1 + CAUTION * mistakes / by_chance / len(rows) / (len(offsets) / 2) ** 0.5
         blend = _weighted([blend], [1 / caution], 0 * offsets)
         self.probabilities = softmax(blend.scores, axis=1)
         self.predictor = Predictor.summing(sample.scaling, blend.terms, blend.offsets)
@@ -80,19 +81,20 @@ class Blend:
         sample = task.sample
         weights = sample.relevance.mild(sample.scaled[task.places], task.codes)
         space, self.view_shares = sample.space(weights), sample.shares
+        graph = len(task.codes) < MAX_VIEW_LABELS  # with more, a second graph only costs time
         if len(sample.shares) > 1 and testable:
             self.view_shares = sample.learned_shares(task.places, task.codes, weights)
             learned = sample.space(weights, self.view_shares)
             # A few labels may mislead, so the default shares keep a part, unless clearly refuted.
             part = np.minimum(sample.shares, self.view_shares).sum() ** 3
-            graph = len(task.codes) < MAX_VIEW_LABELS  # with more, a second graph only costs time
             candidates = [*task.candidates(space, part, graph), *task.candidates(learned, 0.6)]
         else:
             candidates = list(task.candidates(space, 1))
         if not sample.has_views:
             unscaled = sample.space(weights * sample.unscaled)
-            fit = task.ridge(0.03, task.graph(unscaled), task.gaussian(unscaled, None, 2))
-            candidates.insert(0, Candidate("graph and kernel, unscaled", 0.15, unscaled, fit))
+            chains = [task.graph(unscaled)] if graph else []
+            fit = task.ridge(0.03, *chains, task.gaussian(unscaled, None, 2))
+            candidates.insert(0, Candidate("unscaled columns", 0.15, unscaled, fit))
             if task.codes.max() < MAX_CLUSTERED:
                 fit = task.clusters(space)
                 candidates.append(Candidate("self-trained clusters", 0.05, space, fit))

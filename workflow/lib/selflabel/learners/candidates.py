@@ -24,7 +24,7 @@ ASSUMPTIONS = {
     "strong components": "the classes differ along the strongest directions of the data",
     "neighbour graph": "rows that chains of near neighbours join share a class",
     "graph and kernel": "both chains of neighbours and plain nearness count",
-    "graph and kernel, unscaled": "the columns share a unit, so those that vary more matter more",
+    "unscaled columns": "the columns share a unit, so those that vary more matter more",
     "self-trained clusters": "each class is one or two round clusters",
     "relevant columns": "a few columns decide the class",
     "all labels": "further labels refine the borders",

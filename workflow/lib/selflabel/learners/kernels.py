@@ -165,7 +165,8 @@ class Graph:
         """Smaller where clusters are long and thin, or labels would fade before their ends."""
         steps = dijkstra(self._asked, False, sources, unweighted=True, min_only=True)
         farthest = steps[np.isfinite(steps)].max(initial=REACH)
-        leak = max(LEAK, len(sources) / 5000)  # Many labels need not travel far, which is slow.
+        # Many labels need not travel far, which would be slow.
+        leak = np.clip((len(sources) / 1000) ** 2, LEAK, 0.5)
         return max(float(leak * (REACH / farthest) ** 3), MIN_LEAK)
 
     def spreader(self, leak: float) -> Callable[[np.ndarray], np.ndarray]:
