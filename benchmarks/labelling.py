@@ -78,7 +78,7 @@ def peer(data: Data, count: int, seed: int) -> Iterator[Row]:
 
 def summary(runs: list[Row]) -> Row:
     means = pd.DataFrame(runs).mean()
-    right = means["sure and right"] / means["sure"]
+    right = means["sure and right"] / means["sure"] if means["sure"] else np.nan
     return {"error": means["error"], "sure": means["sure"], "right if sure": right}
 
 

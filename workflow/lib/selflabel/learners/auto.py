@@ -16,7 +16,8 @@ from selflabel.learners.representation import Sample
 
 WORTH_NAMING = 0.1  # the least weight of a candidate that the explanation names
 MIN_TESTED = 20  # fewer held-out labels cannot show that a model is near chance
-USEFUL_AUC, USEFUL_GAIN = 0.7, 0.25
+USEFUL_GAIN = 0.25  # a useful model avoids this share of the mistakes that guessing makes,
+USEFUL_AUC = 0.7  # or at least ranks the rows this well
 
 
 class AutoClassifier(PseudoLabeller):
@@ -128,4 +129,6 @@ def _highest_auc(probabilities: np.ndarray, truth: np.ndarray) -> float:
     # Each class counts equally, so that finding a rare one counts.
     weights = 1 / sizes / (1 / sizes).sum()
     auc = weights @ ((ranks - (sizes + 1) / 2) / (n - sizes))
-    return float(auc + np.sqrt(weights @ weights / 12 * (1 + 1 / (len(set(truth)) - 1))))
+    error = np.sqrt(weights @ weights / 12) / (1 - 1 / len(set(truth)))
+    # Hiding a label can push the result below a half, which shows no more than a half does.
+    return float(max(auc + error, 0.5 + 1.65 * error))

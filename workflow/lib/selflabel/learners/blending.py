@@ -34,8 +34,8 @@ class Blend:
         task, testable = Task(self.sample, places, codes[rows]), can_be_held_out(codes[rows])
         candidates = self._fit_candidates(task, testable.any())
         if len(others):
-            fit = task.all_labels(candidates[-1].fit.terms[0].axes, X, others, codes)
-            candidates.append(Candidate("all labels", 0.1, candidates[-1].space, fit))
+            fit = task.all_labels(candidates[0].space, X, others, codes)
+            candidates.append(Candidate("all labels", 0.1, candidates[0].space, fit))
         fits = [candidate.fit for candidate in candidates]
         weights, offsets = fit_blend(
             np.array([fit.held_out for fit in fits]),
@@ -58,6 +58,7 @@ class Blend:
         # Typical labels are easy, so a mistake on them stands for many on the other rows. Less so
         # with many classes, where a hidden label often leaves its class too few.
         mistakes = (self.held_out.argmax(axis=1) != codes[self.rows]).sum()
+        mistakes += min(len(self.rows), 2)  # A model may have been lucky on them.
         by_chance = len(rows) - np.bincount(task.codes).max()
         caution = 1 + CAUTION * mistakes / by_chance / len(rows) / (len(offsets) / 2) ** 0.5
         blend = _weighted([blend], [1 / caution], 0 * offsets)
@@ -87,22 +88,19 @@ class Blend:
             learned = sample.space(weights, self.view_shares)
             # A few labels may mislead, so the default shares keep a part, unless clearly refuted.
             part = np.minimum(sample.shares, self.view_shares).sum() ** 3
-            candidates = [*task.candidates(space, part, graph), *task.candidates(learned, 0.6)]
+            candidates = [*task.candidates(learned, 0.6), *task.candidates(space, part, graph)]
         else:
             candidates = list(task.candidates(space, 1))
         if not sample.has_views:
             unscaled = sample.space(weights * sample.unscaled)
             chains = [task.graph(unscaled)] if graph else []
             fit = task.ridge(0.03, *chains, task.gaussian(unscaled, None, 2))
-            candidates.insert(0, Candidate("unscaled columns", 0.15, unscaled, fit))
+            candidates.append(Candidate("unscaled columns", 0.15, unscaled, fit))
             if task.codes.max() < MAX_CLUSTERED:
                 fit = task.clusters(space)
                 candidates.append(Candidate("self-trained clusters", 0.05, space, fit))
         if not sample.in_vector.all():
-            # The last candidate lends its axes to further labels: these, if they have all views.
-            place = 0 if sample.in_vector.any() else len(candidates)
-            fit = task.relevant_columns()
-            candidates.insert(place, Candidate("relevant columns", 0.07, space, fit))
+            candidates.append(Candidate("relevant columns", 0.07, space, task.relevant_columns()))
         return candidates
 
 

@@ -16,7 +16,7 @@ from selflabel.learners.representation import Sample, Space
 
 MAX_COLUMNS = 64  # for the kernel on the most relevant columns
 MAX_CLUSTERED, CLUSTER_ROUNDS = 10, 10  # classes, and rounds of expectation-maximisation
-LANDMARKS, MAX_LABELS = 1000, 50_000
+MAX_LABELS, ROWS_PER_BLOCK = 50_000, 2000
 TINY = 1e-9
 
 ASSUMPTIONS = {
@@ -130,19 +130,18 @@ class Task:
         weights /= np.sqrt(2) * np.linalg.norm(spreads[kept]) or 1
         return ((np.arange(len(weights))[:, None] == kept) * weights[kept]).astype(np.float32)
 
-    def all_labels(self, axes: np.ndarray, X: Any, rows: np.ndarray, codes: np.ndarray) -> Fit:
+    def all_labels(self, space: Space, X: Any, rows: np.ndarray, codes: np.ndarray) -> Fit:
         """Learns from the labelled `rows` that are too many for the other candidates."""
-        Z = self.sample.scaled @ axes
-        sharpness = 1 / (2 * float(Z.var(axis=0).sum()) or 1)
-        term = Term("laplace", axes, Z[self.places[-LANDMARKS:]], sharpness)
-        normal = 0.05 * term.likeness(term.rows.astype(float)) + 1e-6 * np.eye(len(term.rows))
+        sharpness = 1 / (float(space.variances.sum()) or 1)
+        term = Term("gaussian", space.axes, space.Z[self.places], sharpness)
+        normal = 0.01 * term.likeness(term.rows.astype(float)) + 1e-4 * np.eye(len(term.rows))
         sums, rows = np.zeros((len(term.rows), self.codes.max() + 1)), rows[:MAX_LABELS]
-        for block in gen_batches(len(rows), LANDMARKS):
-            K = term.likeness(self.sample.scaling(X[rows[block]]) @ axes)
+        for block in gen_batches(len(rows), ROWS_PER_BLOCK):
+            K = term.likeness(self.sample.scaling(X[rows[block]]) @ space.axes)
             normal += K.T @ K
             sums += K.T @ _centred(codes[rows[block]], sums.shape[1])
         term = replace(term, weights=solve(normal, sums, assume_a="pos").astype(np.float32))
-        scores = term.likeness(Z) @ term.weights
+        scores = term.likeness(space.Z) @ term.weights
         return Fit(scores[self.places], scores, [term])
 
     def clusters(self, space: Space) -> Fit:
