@@ -86,9 +86,8 @@ class Blend:
         if len(sample.shares) > 1 and testable:
             self.view_shares = sample.learned_shares(task.places, task.codes, weights)
             learned = sample.space(weights, self.view_shares)
-            # A few labels may mislead, so the default shares keep a part, unless clearly refuted.
-            part = np.minimum(sample.shares, self.view_shares).sum() ** 3
-            candidates = [*task.candidates(learned, 0.6), *task.candidates(space, part, graph)]
+            # A few labels may mislead, so the default shares keep a part.
+            candidates = [*task.candidates(learned, 0.6), *task.candidates(space, 0.6, graph)]
         else:
             candidates = list(task.candidates(space, 1))
         if not sample.has_views:

@@ -22,7 +22,7 @@ MIN_DEVIATIONS = 3
 NOISE_MARGIN = 1.08  # a finite sample of noise reaches a little past the theoretical edge
 GRAPH_COMPONENTS = 16, 64  # enough to tell neighbours apart, too few for noise to blur them
 BY_WIDTH = 2 / 3  # without labels, vectors count by this power of their width; other views alike
-VIEW_PRIOR, MAX_VIEW_LABELS = 3, 200
+VIEW_PRIOR, MAX_VIEW_LABELS = 1.5, 200  # how firmly the views are drawn to their default shares
 LONE_PRIOR = 0.05  # the chance that a column matters if it is unrelated to all the others
 
 
@@ -103,6 +103,7 @@ class Sample:
         targets -= targets.mean(axis=0)
         targets /= targets.std() or 1
         n, n_classes = targets.shape
+        prior = VIEW_PRIOR * n_classes  # as the likelihood grows with the classes too
 
         def loss_and_slope(logs: np.ndarray) -> tuple[float, np.ndarray]:
             sizes, noise = np.exp(logs[:-1]), np.exp(logs[-1])
@@ -111,8 +112,8 @@ class Sample:
             dual, outputs = inverse @ targets, (n_classes - 1) / 2
             loss = outputs * (np.linalg.slogdet(gram)[1] + (dual * targets).sum() / n_classes)
             slope = outputs * (inverse - dual @ dual.T / n_classes)
-            by_view = sizes * np.tensordot(kernels, slope, 2) + VIEW_PRIOR * (shares - self.shares)
-            loss -= VIEW_PRIOR * self.shares @ np.log(shares)
+            by_view = sizes * np.tensordot(kernels, slope, 2) + prior * (shares - self.shares)
+            loss -= prior * self.shares @ np.log(shares)
             return loss, np.append(by_view, noise * np.trace(slope))
 
         start = np.log(np.append(2 * self.shares, 0.3))
