@@ -7,7 +7,9 @@ from selflabel.storage import load_state
 
 with logged(snakemake.log[0]):
     labels, views = Labels.load(snakemake.input.labels), load_state(snakemake.input.views)
-    dataset = Dataset.load(snakemake.input.dataset).with_labels(labels.given)
-    model, about = fit_model(dataset, views, snakemake.params.method, snakemake.params.settings)
+    dataset = Dataset.load(snakemake.input.dataset)
+    model, about = fit_model(
+        dataset, labels, views, snakemake.params.method, snakemake.params.settings
+    )
     model.save(snakemake.output.model)
     save_json(about, snakemake.output.about)

@@ -23,3 +23,5 @@ with logged(snakemake.log[0]):
     work = Path(snakemake.output[0]).parent
     files = SimpleNamespace(labels=work / "given.json", counts=work / "counts.json")
     save_labels(items, from_files, params.annotations, params.tile, files)
+    # So that the next run reads the labels itself, whatever has become of their files.
+    save_json({"version": str(params.started), "files": {}}, work / "versions/labels.json")

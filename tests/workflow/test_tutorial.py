@@ -10,7 +10,7 @@ import shutil
 import numpy as np
 import pandas as pd
 
-from checkouts import ROOT, checkout, jobs, make_pictures, make_table, run
+from checkouts import ROOT, checkout, jobs, make_pictures, make_table, refusal, run
 from selflabel.dataset import Dataset
 
 TUTORIAL = (ROOT / "docs/tutorial.md").read_text()
@@ -28,7 +28,7 @@ def fill_in(sheet, truth, *copies):
 
 
 def test_pictures_are_suggested_labelled_checked_sorted_and_predicted(tmp_path):
-    suggest, label, check, suggest_more, _, sort, predict = COMMANDS[1:8]
+    suggest, label, check, suggest_more, label_again, sort, predict = COMMANDS[1:8]
     folder, truth = checkout(tmp_path), {}
     files = sorted(make_pictures(folder / "photos", each=30, side=32).glob("*/*"))
     for number, file in zip(np.random.default_rng(0).permutation(90), files, strict=True):
@@ -68,6 +68,8 @@ def test_pictures_are_suggested_labelled_checked_sorted_and_predicted(tmp_path):
 
     corrected = (results / "labels.csv").read_text().replace("moss", "lichen", 1)
     (results / "labels.csv").write_text(corrected)
+    assert "labels.csv has been edited" in refusal(folder, *sort)
+    run(folder, *label_again)
     run(folder, *sort)
     assert [file.read_text() for file in results.glob("labels_edited_*")] == [corrected]
     assert pd.read_csv(results / "labels.csv")["given"].sum() == 18

@@ -37,7 +37,7 @@ checkpoint serve_page:
         "../../envs/labelling.yaml"
     params:
         code=code("serve_page"),
-        data=plan.source.data,
+        data=lambda w: plan.source.data,
         started=time.time(),  # so that every call opens the page
         annotations=lambda w: str(plan[w.name].annotations),
         tile=lambda w: plan[w.name].tile,
@@ -85,7 +85,7 @@ rule label_items:
         "../../envs/labelling.yaml"
     params:
         code=code("label_items"),
-        model=settings.model and str(Path(settings.model).expanduser()),
+        model=lambda w: settings.model and str(Path(settings.model).expanduser()),
         version=lambda w: plan.output_version(w.name, "answers"),
     script:
         "../../scripts/labelling/label_items.py"

@@ -142,3 +142,38 @@ def test_a_corrected_result_of_format_1_is_compared_with_the_result_as_it_was_wr
 def test_the_settings_of_format_1_are_still_the_published_ones():
     old = Plan(yaml.safe_load((FORMAT_1 / "config.yaml").read_text())).settings
     assert old.model_dump(exclude={"sweeps"}) == Plan({}).settings.model_dump(exclude={"sweeps"})
+
+
+def test_a_result_table_is_known_without_its_column_given_and_in_any_letter_case(tmp_path):
+    file = typed(tmp_path, "ID,Label,Guess\n1,oak,\n2,elm,elm\n3,ash,elm\n")
+    labels = gather(write_table(tmp_path / "t.csv", ROWS), tmp_path, labels=file)
+    assert labels.given == {"1": "oak", "3": "ash"}
+
+
+def test_renaming_a_class_in_a_result_table_does_not_make_its_guesses_labels(tmp_path):
+    file = typed(tmp_path, "id,label,guess\n" + "".join(f"{n},Quercus,oak\n" for n in range(1, 9)))
+    with pytest.raises(InputError, match='every "oak" has become "Quercus"'):
+        gather(write_table(tmp_path / "t.csv", ROWS), tmp_path, labels=file)
+
+
+def test_numbers_are_not_read_as_another_kind_of_id_than_in_the_last_run(tmp_path):
+    table, file = ROWS.assign(sample=range(10, 0, -1)), typed(tmp_path, "id,label\n2,oak\n")
+    gather(write_table(tmp_path / "t.csv", table, id_column="sample"), tmp_path, id_column="sample")
+    with pytest.raises(InputError, match="Set id_column as it was"):
+        gather(write_table(tmp_path / "t.csv", table), tmp_path, labels=file)
+
+
+def test_answers_from_the_page_find_their_rows_once_the_table_has_ids_or_else_stop(tmp_path):
+    content = write_table(tmp_path / "t.csv", ROWS).row_checksums
+    append_annotations(tmp_path / "a.csv", [Answer("1", "oak", "label", content[0])])
+    with_ids = write_table(tmp_path / "t.csv", ROWS.assign(id=range(10, 0, -1)))
+    assert Labels().with_annotations(with_ids, "a.csv").given == {"10": "oak"}
+    with pytest.raises(InputError, match="none of the answers fits a row"):
+        Labels().with_annotations(write_table(tmp_path / "t.csv", ROWS.assign(x=1)), "a.csv")
+
+
+def test_a_check_that_corrects_a_label_says_so():
+    labels = Labels({"1": "oak"})
+    labels.add({"1": "elm"}, "checks.csv", are_checks=True)
+    assert (labels.given, labels.checked) == ({}, {"1": "elm"})
+    assert labels.notes == ['checks.csv corrects 1 label(s), such as "1" from "oak" to "elm".']

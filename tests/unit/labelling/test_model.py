@@ -17,13 +17,13 @@ TRUTH = dict(zip(TABLE["id"], TABLE["label"], strict=True))
 CELLS = TABLE.drop(columns=["id", "label"])
 
 
-def fitted(given, method="auto"):
+def fitted(given, method="auto", checked=()):
     views = TableViews(text_model="none").fit(CELLS)
     X = views.transform(CELLS)
     dataset = Dataset.unlabelled(list(TRUTH), X, views.get_feature_names_out(), views.views_)
     state = {"is_table": True, "pretrained": "none", "state": views.state()}
     settings = Plan({}).studies.method_settings(method)
-    return *fit_model(dataset.with_labels(given), state, method, settings), dataset
+    return *fit_model(dataset, Labels(given, dict(checked)), state, method, settings), dataset
 
 
 @pytest.fixture(scope="module")
@@ -55,12 +55,18 @@ def test_unseen_categories_and_empty_cells_pass_and_a_missing_column_is_named(sa
 
 def test_what_a_person_said_stands_also_when_only_the_model_is_passed_on():
     given = dict(list(TRUTH.items())[:30]) | {"000": "oak"}  # the model would say elm
-    model, _, dataset = fitted(given)
-    labels, probabilities = answer(model, dataset, {"079": "ash"})
+    model, _, dataset = fitted(given, checked={"079": "ash"})
+    labels, probabilities = answer(model, dataset, {})
     assert labels["label"].tolist() == list((TRUTH | given | {"079": "ash"}).values())
     assert labels["given"].sum() == 31
     assert labels["guess"].iloc[[0, 79]].tolist() == ["", "oak"]
     assert probabilities.set_index("id").idxmax(axis=1).tolist() == labels["label"].tolist()
+
+
+def test_rows_of_another_table_are_not_taken_for_the_labelled_ones():
+    model, _, dataset = fitted(dict(list(TRUTH.items())[:10]))
+    dataset.X[1:] += 1  # only the first row still has the same id and cells
+    assert not answer(model, dataset, {})[0]["given"].any()
 
 
 def test_labels_that_the_data_cannot_explain_lead_with_a_warning():

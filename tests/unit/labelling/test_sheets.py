@@ -59,10 +59,10 @@ def test_a_sheet_that_someone_typed_into_is_never_replaced(tmp_path, name):
     assert (tmp_path / "to_label_2.csv").read_bytes() == typed_later
 
 
-def test_typed_labels_survive_the_loss_of_the_work_folder(tmp_path):
+def test_typed_labels_survive_the_loss_of_our_records(tmp_path):
     suggest(tmp_path, "a")
     typed = type_into(tmp_path / "to_label.csv")
-    shutil.rmtree(tmp_path / "work")
+    shutil.rmtree(tmp_path / "history")
     assert suggest(tmp_path, "b") == SECOND
     assert (tmp_path / "to_label.csv").read_bytes() == typed
 

@@ -35,7 +35,7 @@ def test_every_table_compiles_and_fits_the_page_whatever_the_names(finals, tmp_p
     variants["variant"] = variants["variant"].map(dict(zip("abc", AWKWARD[2:], strict=True)))
     tables = cotraining_tables(runs, ceilings(AWKWARD, AWKWARD), 0.05)
     tables |= selftraining_tables(selftraining_runs(), 0.36, 0.05)
-    compared = compare_tables(compare_runs(dict.fromkeys((10, 20, 50, 100, 200), {})), 0.05, False)
+    compared = compare_tables(compare_runs(dict.fromkeys((10, 20, 50, 100, 200), {})), 0.05)
     tables |= {f"compare_{name}": table for name, table in compared.items()}
     tables["sweep"] = effects(variants, {"also": ["gain", "recovery"]}, 0.05)
     tables["skipped_sweep"] = effects(pd.DataFrame(), {"also": []}, 0.05)

@@ -9,7 +9,11 @@ from selflabel.io.spelling import folded, unify_labels
 
 CURE = "Set folder_labels=true if these names are classes, and folder_labels=false if they are not."
 
-_SPLIT = re.compile(r"(train(ing)?|val(id(ation)?)?|test(ing)?|dev|eval)([ _-]?(set|data|\d+))?")
+# Folders that hold a part of the data, or all of it, whatever the class.
+_CONTAINER = re.compile(
+    r"(train(ing)?|val(id(ation)?)?|test(ing)?|dev|eval|predict|label+ed)([ _-]?(set|data|\d+))?"
+    r"|data(set)?|images|imgs?|photos|pictures"
+)
 _NO_CLASS = re.compile(
     r"[\W_]*(un(label+ed|sorted|classified)"
     r"|(no|not|to)[ _-]?(be[ _-]?)?(label+(ed|s)?|sort(ed)?|do))"
@@ -26,25 +30,42 @@ def implied_labels(ids: Sequence[str], are_classes: bool | None = None) -> dict[
     """The class of each picture that has one. Unless `are_classes` is set, doubt stops the run."""
     if are_classes is False:
         return {}
-    folders = {name: _class_folders(name) for name in ids}
-    while all(folders.values()) and len({parts[0] for parts in folders.values()}) == 1:
-        folders = {name: parts[1:] for name, parts in folders.items()}  # one that holds them all
-    folders = {
-        name: parts
-        for name, parts in folders.items()
-        if parts and not _NO_CLASS.fullmatch(folded(parts[0]))
-    }
+    folders, doubt = _inside_containers({name: name.split("/")[:-1] for name in ids})
     if not folders:
         return _by_file_name(ids)
-    if are_classes is None and (doubt := _doubt({tuple(parts) for parts in folders.values()})):
+    if are_classes is None and (doubt := doubt or _doubt({tuple(p) for p in folders.values()})):
         names = ", ".join(sorted({parts[0] for parts in folders.values()})[:4])
         raise InputError(f"data: the subfolders ({names}) may not be classes: {doubt}. {CURE}")
     return {name: parts[0] for name, parts in folders.items()}
 
 
-def _class_folders(picture: str) -> list[str]:
-    parts = picture.split("/")[:-1]
-    return parts[1:] if parts and _SPLIT.fullmatch(folded(parts[0])) else parts
+def _inside_containers(folders: dict[str, list[str]]) -> tuple[dict[str, list[str]], str]:
+    """Each picture's folders from the level of the classes down, and any doubt about that level."""
+    is_inside = False
+    while True:
+        in_folders = {
+            picture: parts
+            for picture, parts in folders.items()
+            if parts and not _NO_CLASS.fullmatch(folded(parts[0]))
+        }
+        names = {parts[0] for parts in in_folders.values()}
+        containers = {name for name in names if _CONTAINER.fullmatch(folded(name))}
+        holds_all = len(names) == 1 and len(in_folders) == len(folders)
+        if not (names and (names == containers or holds_all)):
+            break
+        is_inside = is_inside or bool(containers)
+        folders = {picture: parts[1:] for picture, parts in in_folders.items()}
+    if is_inside:  # as in test/images/, beside train/oak/
+        images = {"images", "imgs", "img"} & containers
+        in_folders = {
+            picture: parts for picture, parts in in_folders.items() if parts[0] not in images
+        }
+        containers -= images
+    if containers:
+        return in_folders, f'"{min(containers)}" may just hold a part of the data'
+    if len(names) == 1 < len({parts[1] for parts in in_folders.values() if len(parts) > 1}):
+        return in_folders, "the folders inside it may be the classes"
+    return in_folders, ""
 
 
 def _doubt(folders: set[tuple[str, ...]]) -> str:
@@ -56,7 +77,7 @@ def _doubt(folders: set[tuple[str, ...]]) -> str:
         return "they look like numbered batches"
     parents = defaultdict(set)
     for outer, inner in (parts[:2] for parts in folders if len(parts) > 1):
-        if not re.search(r"\d", inner) and not _SPLIT.fullmatch(folded(inner)):
+        if not re.search(r"\d", inner) and not _CONTAINER.fullmatch(folded(inner)):
             parents[folded(inner)].add(outer)
     if sum(len(outer) > 1 for outer in parents.values()) > 1:
         return "the folders inside them repeat, as classes would"

@@ -45,7 +45,7 @@ def read_label_file(
         return sheet.require(usual if is_ours else own, cure)
 
     id_at, label_at = place_of(id_column or "id", "id"), place_of(label_column, "label")
-    extras = {name: sheet.names.index(name) for name in _EXTRAS if name in sheet.names}
+    extras = {name: place for name in _EXTRAS if (place := sheet.find(name)) is not None}
     extras = {name: place for name, place in extras.items() if place not in (id_at, label_at)}
     typed = sheet.text(label_at)
     # A person who types -1 means a class. A program that lists every item, mostly as -1, does not.

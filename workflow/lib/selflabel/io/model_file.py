@@ -11,7 +11,7 @@ from selflabel.errors import InputError
 from selflabel.storage import load_state, save_state
 
 FORMAT = 1
-PARTS = ("classes", "views", "method", "learner", "given")
+PARTS = ("classes", "views", "method", "learner", "given", "checked")
 _UNREADABLE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError)
 _INCOMPLETE = (LookupError, TypeError, ValueError, AttributeError)
 

@@ -72,7 +72,7 @@ def without_placeholders(labels: list[str], exported: bool) -> tuple[list[str], 
     minus_one = counts.keys() & {"-1", "-1.0"}
     others = set(map(class_key, counts.keys() - minus_one))
     # -1 is scikit-learn's "no label", but also a class beside 1, and on a scale around 0.
-    if exported and not blank and "" not in counts and len(others) > 1:
+    if exported and not blank and "" not in counts and len(others) != 1:
         most = 2 * sum(counts[label] for label in minus_one) > len(labels)
         if "-2" not in others and (most or others != {"0", "1"}):
             blank = minus_one

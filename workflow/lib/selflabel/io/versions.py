@@ -97,6 +97,21 @@ def record_outputs(files: Iterable[Path], record: Path, version: int) -> None:
     save_json({"version": version, "files": names}, record)
 
 
+def note_written(content: str, results: Path) -> None:
+    """Remember that we, and no person, wrote a file with this checksum into the results folder."""
+    (results / "history" / "written").mkdir(parents=True, exist_ok=True)
+    (results / "history" / "written" / content).touch()
+
+
+def was_written(content: str, results: Path) -> bool:
+    places = ("history", "work")  # Format 1 kept these notes in work/.
+    return any((results / place / "written" / content).exists() for place in places)
+
+
+def is_edited(file: Path) -> bool:
+    return file.exists() and not was_written(checksum(file), file.parent)
+
+
 def _stamps(files: Files) -> dict[str, list[int]]:
     """Unlike the date of a file, its inode and change time are never carried over by a copy."""
     stamps = {}

@@ -8,7 +8,14 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from selflabel.io.folder import Listing
-from selflabel.io.versions import checksum, digest, whole_or_not_at_all
+from selflabel.io.versions import (
+    checksum,
+    digest,
+    is_edited,
+    note_written,
+    was_written,
+    whole_or_not_at_all,
+)
 from selflabel.jobs import tell
 
 _UNSAFE_IN_A_FOLDER_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|%]|^[.~]|[. ]$')
@@ -18,7 +25,7 @@ def deliver(file: Path, write: Callable[[Path], object]) -> Path:
     """An edited `file` is kept under another name. Unlike a copy, that needs no free space."""
 
     def make_room() -> None:
-        _record(checksum(draft), file).touch()
+        note_written(checksum(draft), file.parent)
         if is_edited(file):
             kept = file.replace(file.with_stem(f"{file.stem}_edited_{checksum(file)[:8]}"))
             tell(f"Your edits to {file.name} are kept in {kept}. Name it in labels= to use them.")
@@ -26,10 +33,6 @@ def deliver(file: Path, write: Callable[[Path], object]) -> Path:
     with whole_or_not_at_all(file, make_room) as draft:
         write(draft)
     return file
-
-
-def is_edited(file: Path) -> bool:
-    return file.exists() and not _record(checksum(file), file).exists()
 
 
 def free_stem(folder: Path, stem: str) -> str:
@@ -54,8 +57,8 @@ def sort_pictures(listing: Listing, labels: Mapping[str, str], folder: Path) -> 
         copy = draft / _folder_name(label) / name
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(file.getbuffer())
-    _record(_state(draft), folder).touch()
-    if folder.exists() and not _record(state := _state(folder), folder).exists():
+    note_written(_state(draft), folder.parent)
+    if folder.exists() and not was_written(state := _state(folder), folder.parent):
         kept = folder.with_name(f"{folder.name}_edited_{digest([state, str(folder.stat())])[:8]}")
         tell(f"Your changes to {folder.name}/ are kept in {folder.replace(kept)}.")
     shutil.rmtree(folder, ignore_errors=True)
@@ -70,10 +73,3 @@ def _folder_name(label: str) -> str:
 def _state(folder: Path) -> str:
     files = sorted(file for file in folder.rglob("[!.]*") if file.is_file())
     return digest({str(file.relative_to(folder)): checksum(file) for file in files})
-
-
-def _record(content: str, file: Path) -> Path:
-    """Exists if we wrote this content into the results folder that holds `file`."""
-    record = file.parent / "work" / "written" / content
-    record.parent.mkdir(parents=True, exist_ok=True)
-    return record

@@ -1,39 +1,20 @@
 """Collects labels from the data itself, from label files and from check files."""
 
-import shutil
 from collections import Counter
 from pathlib import Path
-from typing import Any, TypedDict
-
-import pandas as pd
+from typing import Any
 
 from selflabel.errors import InputError
 from selflabel.io.folder import BUILT_IN, SAMPLE_LABELS
 from selflabel.io.folder_labels import CURE, implied_labels
-from selflabel.io.label_files import read_label_file
-from selflabel.io.spelling import folded, near_misses, unify_labels
-from selflabel.io.spreadsheets import read_csv
-from selflabel.io.versions import checksum, load_record, save_json
+from selflabel.io.spelling import folded, near_misses
+from selflabel.io.versions import load_record, save_json
 from selflabel.labelling.checking import draw_for_checking
-from selflabel.labelling.delivery import is_edited
 from selflabel.labelling.items import Items
 from selflabel.labelling.labels import Labels, locate
+from selflabel.labelling.typed_labels import LabelFileReader, LabelSettings
 
 CLASSES_SHOWN = NOTES_SHOWN = 12
-SURE = 0.9
-# As people type it, and as spreadsheets in several languages save it.
-_YES = {"true", "1", "yes", "y", "x", "wahr", "vrai", "verdadero", "vero", "waar", "verdadeiro"}
-
-
-class LabelSettings(TypedDict):
-    labels: list[str]
-    checked: list[str]
-    folder_labels: bool | None
-    id_column: str | None
-    label_column: str
-    encoding: str | None
-    check_count: int
-    seed: int
 
 
 def gather_labels(
@@ -48,11 +29,11 @@ def gather_labels(
             f"{len(labels.given):,} labels come from the names of subfolders or files. "
             "If those names are not classes, set folder_labels=false."
         )
-    reader = _FileReader(items, settings, folder, labels.notes)
+    reader = LabelFileReader(items, settings, folder, labels.notes)
     for file in settings["checked"]:
         if not (checks := reader.read(file, {})):
             raise InputError(f"{file}: the label column is empty. Fill it in, or leave it out.")
-        labels.checked |= checks
+        labels.add(checks, file, are_checks=True)
     for file in settings["labels"]:
         typed = reader.read(file, labels.checked)
         unrelated = by_folder and not set(map(folded, by_folder)) & set(map(folded, typed.values()))
@@ -103,7 +84,7 @@ def verify_checks(
         raise InputError(
             f'checked: "{strays[0]}" is not among the {settings["check_count"]} items drawn at '
             "random, and only those give a fair estimate. Fill in to_check.csv and keep seed and "
-            "check_count as they were, or name this file with labels= to learn from it."
+            "check_count as they were; if items were added, a higher check_count may help."
         )
 
 
@@ -137,95 +118,3 @@ def _own_labels(items: Items, are_classes: bool | None, model_classes: list[str]
         return implied_labels(items.ids, are_classes)
     known = set(map(folded, model_classes))
     return {i: name for i, name in implied_labels(items.ids, True).items() if folded(name) in known}
-
-
-class _FileReader:
-    def __init__(
-        self, items: Items, settings: LabelSettings, folder: Path, notes: list[str]
-    ) -> None:
-        self.items, self.settings, self.folder, self.notes = items, settings, folder, notes
-        self.numbering = folder / "history" / "row_numbers.json"
-        # What each row number has stood for; "" if it has stood for several rows.
-        self.earlier = load_record(self.numbering).get("rows", []) if items.numbered else []
-
-    def read(self, file: str, checked: dict[str, str]) -> dict[str, str]:
-        path, settings = Path(file).expanduser(), self.settings
-        rows, notes = read_label_file(
-            path,
-            self.items.ids,
-            settings["id_column"],
-            settings["label_column"],
-            settings["encoding"],
-        )
-        self.notes += notes
-        if rows.empty:
-            self.notes.append(f"{file}: the label column is empty.")
-        is_result = "given" in rows and ("guess" in rows or "confidence" in rows)
-        if is_result:
-            rows = self._without_guesses(rows, path)
-        contents = rows["row_checksum"].tolist() if "row_checksum" in rows else [""] * len(rows)
-        ids = locate(self.items, rows["id"].tolist(), contents)
-        for line, typed, item in zip(rows["line"], rows["id"], ids, strict=True):
-            if not item:
-                raise InputError(
-                    f'{file}, line {line}: the row with the id "{typed}" has since been changed '
-                    "or removed. Delete this line, or empty its row_checksum if the id is right."
-                )
-            if self.earlier and "row_checksum" not in rows and self._has_moved(int(item) - 1):
-                raise InputError(
-                    f"{file}, line {line}: the table has no id column, and row {item} has changed "
-                    "since it was numbered, so its label could land on another row. Put the table "
-                    f"back as it was or, if the file uses today's numbers, delete {self.numbering}."
-                )
-        labels = zip(ids, rows["label"], strict=True)
-        # A result table repeats the checks, which must stay out of the training.
-        return {i: label for i, label in labels if not (is_result and checked.get(i) == label)}
-
-    def remember_numbering(self) -> None:
-        if self.items.numbered:
-            now = self.items.row_checksums
-            kept = [old if old == new else "" for old, new in zip(self.earlier, now, strict=False)]
-            save_json(
-                {"rows": kept + (now[len(kept) :] or self.earlier[len(kept) :])}, self.numbering
-            )
-
-    def _has_moved(self, row: int) -> bool:
-        return row < len(self.earlier) and self.earlier[row] != self.items.row_checksums[row]
-
-    def _without_guesses(self, rows: pd.DataFrame, path: Path) -> pd.DataFrame:
-        """The rows of a labels.csv that a person stands behind: given, confirmed or corrected."""
-        given = rows["given"].map(folded).isin(_YES)
-        guesses = rows["guess"] if "guess" in rows else self._earlier_guesses(rows, given, path)
-        spelled = pd.Series(unify_labels([*rows["label"], *guesses])).to_numpy().reshape(2, -1)
-        corrected = ~given & (spelled[0] != spelled[1])
-        self.notes.append(
-            f"{path} holds {given.sum():,} given label(s) and {corrected.sum():,} correction(s). "
-            f"Its {(~given & ~corrected).sum():,} unchanged guesses are not learned from."
-        )
-        return rows[given | corrected]
-
-    def _earlier_guesses(self, rows: pd.DataFrame, given: pd.Series, path: Path) -> pd.Series:
-        """A table without the column `guess`, as in format 1, is compared with the last result."""
-        last, kept = (
-            self.folder / "labels.csv",
-            self.folder / "history" / f"{checksum(path)[:16]}.csv",
-        )
-        reference = kept if kept.exists() else last
-        if reference.exists() and (kept.exists() or not is_edited(last)):
-            ours = read_csv(reference, ["id", "label"]).set_index("id").reindex(rows["id"])
-            ours.index = rows.index
-            theirs = pd.to_numeric(rows["confidence"].str.replace(",", "."), errors="coerce")
-            # Where two different models were unsure, a difference need not be a correction.
-            is_plain = (theirs == ours["confidence"]) | (theirs >= SURE) & (
-                ours["confidence"] >= SURE
-            )
-            if (given | is_plain | (ours["label"] == rows["label"])).all():
-                kept.parent.mkdir(exist_ok=True)
-                if not kept.exists():
-                    shutil.copyfile(last, kept)
-                return ours["label"].fillna("")
-        raise InputError(
-            f'{path} holds guesses of the model but no column "guess", so your corrections cannot '
-            'be told from them. Set "given" to TRUE in the rows that you corrected, and delete the '
-            "rows in which it is FALSE."
-        )

@@ -13,6 +13,7 @@ import pandas as pd
 from selflabel.dataset import Dataset
 from selflabel.io.model_file import naming_damage, read_model, write_model
 from selflabel.labelling.describing import views_from
+from selflabel.labelling.labels import Labels
 from selflabel.learners.adapter import class_scores
 from selflabel.learners.auto import AutoClassifier
 from selflabel.learners.method_names import MethodSettings
@@ -33,7 +34,9 @@ class Model:
     ]  # `is_table`, the transformer's `state`, and the `pretrained` model's name
     method: str
     learner: dict[str, Any]
-    given: dict[str, int]  # the class of each item that was learned from, by a checksum of the item
+    # What people said, by a checksum of each item: the labels learned from, and the checks.
+    given: dict[str, str]
+    checked: dict[str, str]
 
     def predict_proba(self, data: Any) -> pd.DataFrame:
         """Each class's probability for the rows of a data frame, or for a list of picture files."""
@@ -52,10 +55,18 @@ class Model:
             found[start : start + ROWS_PER_BLOCK] = class_scores(self._classifier, block)[0].T
         return found
 
-    def given_labels(self, dataset: Dataset) -> dict[str, str]:
-        """Of the items that are the very ones it learned from."""
-        keys = zip(dataset.ids.tolist(), _keys(dataset, range(len(dataset.ids))), strict=True)
-        return {item: self.classes[self.given[key]] for item, key in keys if key in self.given}
+    def recognise(self, dataset: Dataset) -> tuple[dict[str, str], dict[str, str]]:
+        """The given and the checked labels of those items that are the very ones it has seen."""
+        wanted = self.given.keys() | self.checked.keys()
+        keys = zip(_keys(dataset, range(len(dataset.ids))), dataset.ids.tolist(), strict=True)
+        seen = {key: item for key, item in keys if key in wanted}
+        if self.views["is_table"] and len(seen) < len(wanted):
+            return {}, {}  # In another table, a few rows may have the same id and cells by chance.
+        given, checked = (
+            {seen[key]: label for key, label in labels.items() if key in seen}
+            for labels in (self.given, self.checked)
+        )
+        return given, checked
 
     def save(self, path: str | Path) -> None:
         write_model(self, path)
@@ -78,9 +89,10 @@ def load_model(path: str | Path) -> Model:
 
 
 def fit_model(
-    dataset: Dataset, views: dict[str, Any], method: str, settings: MethodSettings
+    dataset: Dataset, labels: Labels, views: dict[str, Any], method: str, settings: MethodSettings
 ) -> tuple[Model, dict[str, Any]]:
     """The model, and what its report says about the fit."""
+    dataset = dataset.with_labels(labels.given)
     codes, columns = dataset.codes, list(dataset.views.values())
     given = np.flatnonzero(codes >= 0)
     if method == "auto":
@@ -97,17 +109,21 @@ def fit_model(
         about = {"explanation": f'The method was "{method}", as the settings asked.'}
         if len(kept) < len(given):
             about["explanation"] += f" It learned from {len(kept):,} labels, drawn at random."
-    keys = dict(zip(_keys(dataset, given.tolist()), codes[given].tolist(), strict=True))
+    row_of = pd.Index(dataset.ids).get_indexer
+    known = [
+        dict(zip(_keys(dataset, row_of(list(part))), part.values(), strict=True))
+        for part in (labels.given, labels.checked)
+    ]
     views = views | {"width": dataset.X.shape[1]}
-    return Model(dataset.classes, views, method, learner, keys), about
+    return Model(dataset.classes, views, method, learner, *known), about
 
 
 def answer(
     model: Model, dataset: Dataset, known: Mapping[str, str]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The tables of labels and of probabilities. A label that a person gave always stands."""
-    learned = model.given_labels(dataset)
-    known, ids = learned | dict(known), pd.Index(dataset.ids)
+    learned, checked = model.recognise(dataset)
+    known, ids = checked | learned | dict(known), pd.Index(dataset.ids)
     classes = pd.Index(list(dict.fromkeys([*model.classes, *known.values()])))
     probabilities = model.probabilities(dataset.X)
     guesses = classes.to_numpy()[probabilities.argmax(axis=1)]

@@ -6,6 +6,7 @@ from typing import Any
 from selflabel.errors import InputError
 from selflabel.io.folder import Listing
 from selflabel.io.pictures import deep_levels, picture_size
+from selflabel.io.spelling import folded
 from selflabel.storage import save_state
 
 PICTURE_VIEWS = ["correlogram", "histogram"]  # of the studies
@@ -54,6 +55,11 @@ def read_rows(
             table = read_table(path, **settings)
             fitted = TableViews(settings["views"], settings["text_columns"], "none").fit(
                 table.cells
+            )
+        if any(table.labels) and {"given", "confidence"} <= set(map(folded, table.cells)):
+            raise InputError(
+                "this is a table of results, and most of its labels are guesses. Name the original "
+                "table in data=, and this file in labels=."
             )
         X = fitted.transform(table.cells)
     except InputError as error:

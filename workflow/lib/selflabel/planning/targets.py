@@ -6,6 +6,7 @@ from typing import Any
 
 from selflabel.errors import InputError
 from selflabel.io.spelling import folded
+from selflabel.io.versions import checksum, is_edited
 from selflabel.planning import terminal
 from selflabel.planning.plan import Plan, without_traceback
 from selflabel.planning.source import Source
@@ -95,11 +96,8 @@ def predict(plan: Plan) -> list[InputFunction]:
 
 def sort(plan: Plan) -> list[InputFunction]:
     def files(wildcards: Any) -> list[str]:
-        if plan.source.is_table:
-            with without_traceback():
-                raise InputError(
-                    f'The target "sort" copies pictures, and {plan.source.data} is a table.'
-                )
+        with without_traceback():
+            _check_sorting(plan, plan.source)
         return _shown(plan.source.folder, ["work/sorted.txt"])
 
     return [*(predict if plan.settings.model else label)(plan), files]
@@ -192,8 +190,8 @@ def _check_something_is_left(plan: Plan, source: Source) -> None:
         )
     if find and folded(find) not in map(folded, counts["given_classes"]):
         raise InputError(
-            f'setting find: no item has the label "{find}" yet. Label at least one such item, and '
-            "name that file with labels=FILE."
+            f'setting find: apart from checks, no item has the label "{find}" yet. Label at least '
+            "one such item, and name that file with labels=FILE."
         )
 
 
@@ -214,6 +212,18 @@ def _check_labelling(plan: Plan, source: Source) -> None:
             "offers likely ones."
         )
     _check_class_count(len(classes), MOST_LABEL_CLASSES)
+
+
+def _check_sorting(plan: Plan, source: Source) -> None:
+    if source.is_table:
+        raise InputError(f'The target "sort" copies pictures, and {source.data} is a table.')
+    named = {checksum(file) for file in source.files_of("labels")}
+    for result in (plan.root / source.folder / name for name in ("labels.csv", "labels.xlsx")):
+        if is_edited(result) and checksum(result) not in named:
+            raise InputError(
+                f"{result} has been edited. To sort by your corrections, copy it and add the copy "
+                "to labels=. To sort without them, move it elsewhere."
+            )
 
 
 def usable_label_counts(plan: Plan, source: Source) -> list[int]:
