@@ -10,7 +10,7 @@ from selflabel.io.folder import Listing
 from selflabel.io.spreadsheets import read_csv
 from selflabel.io.tables import Table
 from selflabel.labelling.items import Items
-from selflabel.labelling.sheets import write_sheets
+from selflabel.labelling.sheets import write_labels, write_sheets
 
 FIRST, SECOND = ["to_label.csv", "to_label.xlsx"], ["to_label_2.csv", "to_label_2.xlsx"]
 
@@ -91,3 +91,11 @@ def test_a_tables_sheet_shows_the_rows_and_offers_the_known_classes(tmp_path):
     sheet = openpyxl.load_workbook(tmp_path / "to_label.xlsx").active
     assert list(sheet.values) == [("id", "label", "width", "given (table)"), ("b", None, 2.5, "y")]
     assert [rule.type for rule in sheet.data_validations.dataValidation] == ["list"]
+
+
+def test_a_result_too_long_for_a_workbook_points_to_the_csv_file(tmp_path, monkeypatch):
+    monkeypatch.setattr("selflabel.labelling.sheets.MOST_WORKBOOK_ROWS", 1)
+    answers = pd.DataFrame({"id": ["a", "b"], "label": ["oak", "elm"]})
+    write_labels(write_table(tmp_path / "t.csv", answers.assign(x=[1, 2])), answers, tmp_path)
+    assert "Use labels.csv" in openpyxl.load_workbook(tmp_path / "labels.xlsx").active["A2"].value
+    assert ids_in(tmp_path / "labels.csv") == ["a", "b"]

@@ -98,7 +98,8 @@ def write_xlsx(frame: pd.DataFrame, path: str | Path, choices: Sequence[str] = (
                     sheet.write_blank(row, column, None, style)
                 else:
                     sheet.write_string(row, column, _cell_text(cell), style)
-        if len(choices):  # On a sheet of their own, since a list in the rule holds 255 characters.
+        # On a sheet of their own, since a list in the rule holds only 255 characters.
+        if len(choices) and "label" in frame:
             classes = workbook.add_worksheet("classes")
             classes.hide()
             for row, choice in enumerate(choices):

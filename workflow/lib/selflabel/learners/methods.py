@@ -43,7 +43,7 @@ def fit_method(
     """A fitted classifier. `y` holds class numbers from 0, and -1 for no label."""
     seed, given = settings["seed"], y >= 0
     if method == "auto":
-        return AutoClassifier(views, random_state=seed).fit(X, y)
+        return AutoClassifier(views, random_state=seed).fit(X, y, label_rows=False)
     X = X.astype(np.float64, copy=False)
     if method == "svm":
         return tuned_svm(X[given], y[given], seed)
