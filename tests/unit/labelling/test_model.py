@@ -1,7 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from checkouts import make_table
+from checkouts import ROOT, make_table
 from selflabel import TableViews, load_model
 from selflabel.dataset import Dataset
 from selflabel.errors import InputError
@@ -114,3 +115,9 @@ def test_a_damaged_or_newer_model_is_refused_clearly(saved, tmp_path, damage, wo
     damage(tmp_path / "model.npz")
     with pytest.raises(InputError, match=words):
         load_model(tmp_path / "model.npz")
+
+
+def test_a_model_from_an_earlier_release_still_gives_the_answers_that_it_gave_then():
+    rows = pd.read_csv(ROOT / "tests/formats/2/answers.csv")
+    found = load_model(ROOT / "tests/formats/2/model.npz").predict_proba(rows.drop(columns="oak"))
+    np.testing.assert_allclose(found["oak"], rows["oak"], atol=1e-4)
