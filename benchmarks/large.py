@@ -76,7 +76,7 @@ def measure(data: Path, folder: Path, file: str) -> dict[str, Any]:
     seconds = run_workflow(folder, *command)
     logs = [log.read_text() for log in folder.glob(f"results/{Path(file).stem}/logs/*.log")]
     peak = max(int(found) for log in logs for found in re.findall(r"at most (\d+) MB", log))
-    (folder / "empty.smk").write_text("rule all:\n    input: []\n")
+    (folder / "empty.smk").write_text("rule all:\n    input: 'empty.smk'\n")
     turns = [
         (run_workflow(folder, *command), run_workflow(folder, snakefile=folder / "empty.smk"))
         for _ in range(3)
