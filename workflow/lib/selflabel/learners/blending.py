@@ -32,7 +32,7 @@ class Blend:
         rows, others = np.split(labelled_rows(sample, codes), [max(MAX_HELD_OUT, codes.max() + 1)])
         self.sample, places = sample.including(X, rows)
         task, testable = Task(self.sample, places, codes[rows]), can_be_held_out(codes[rows])
-        candidates = self._fit_candidates(task, testable.any())
+        candidates = self._fit_candidates(task, bool(testable.any()))
         if len(others):
             fit = task.all_labels(candidates[0].space, X, others, codes)
             candidates.append(Candidate("all labels", 0.1, candidates[0].space, fit))

@@ -168,9 +168,9 @@ class Relevance:
         squares = (covariance * np.outer(self._factors, self._factors)) ** 2
         squares = np.add.reduceat(np.add.reduceat(squares, starts), starts, axis=1)
         np.fill_diagonal(squares, 0)
-        pairs, best = np.outer(self._freedoms, self._freedoms), np.arange(len(starts))
+        pairs = np.outer(self._freedoms, self._freedoms)
         excess = (n * squares - pairs) / np.sqrt(2 * pairs)
-        best = best, excess.argmax(axis=1)
+        best = np.arange(len(starts)), excess.argmax(axis=1)
         with_one = len(starts) * chdtrc(pairs[best], n * squares[best])
         with_all = chdtrc(pairs.sum(axis=1) - pairs.diagonal() + 1e-9, n * squares.sum(axis=1))
         p = np.minimum(with_one, with_all)
@@ -199,7 +199,7 @@ class Relevance:
             np.bincount(self._group_of, (squares - scaled.sum(axis=0) ** 2 / n) * self._factors**2)
             for squares in ((scaled**2).sum(axis=0), ((members @ scaled) ** 2).sum(axis=0))
         )
-        between /= (total / self._freedoms + 2) / (n + 1)
+        between = between / ((total / self._freedoms + 2) / (n + 1))
         expected = self._freedoms * (len(sizes) - 1)
         effects = np.array([[0.1], [0.5], [2]]) * n / len(sizes) / self._freedoms
         factors = (between * effects / (1 + effects) - expected * np.log1p(effects)) / 2
@@ -234,7 +234,7 @@ def _categories(X: Any) -> np.ndarray:
     is_new = np.ones(X.shape[1], dtype=bool)
     if not sparse.issparse(X):
         binary, start = ((X == 0) | (X == 1)).all(axis=0) & X.any(axis=0), 0
-        for column in np.flatnonzero(binary[1:] & binary[:-1]) + 1:
+        for column in (np.flatnonzero(binary[1:] & binary[:-1]) + 1).tolist():
             start = column - 1 if is_new[column - 1] else start
             is_new[column] = X[X[:, column] == 1, start:column].any()
     return is_new.cumsum() - 1
