@@ -11,11 +11,8 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
 
-from benchmarks.real_data import unpack_eurosat
 from benchmarks.timing import run_workflow
 from selflabel.home import HOME
-from selflabel.io.folder import list_pictures
-from selflabel.io.folder_labels import implied_labels
 from selflabel.planning.plan import Plan
 from selflabel.planning.studies import BAGS
 from selflabel.reports.table_formats import markdown
@@ -55,22 +52,14 @@ def studies(data: Path) -> Iterator[Case]:
     yield "vistex-128, 3,904 tiles", "sweeps", [small, "tile=16"]
 
 
-def labelling(name: str, data: str, labels: pd.DataFrame, folder: Path) -> Iterator[Case]:
-    labels.sample(LABELS, random_state=0).to_csv(folder / "few.csv", index=False)
+def own_data(folder: Path) -> Iterator[Case]:
+    X, y = make_classification(100_000, 50, n_informative=20, n_classes=5, random_state=0)
+    table = pd.DataFrame(X.round(6)).add_prefix("x").assign(label=y.astype(str))
+    table.to_csv(folder / "labelled.csv", index_label="id")
+    table.assign(label=table["label"][:LABELS]).to_csv(folder / "few.csv", index_label="id")
     # A folder for each, so that each pays for reading the input.
-    for target, more in (("suggest", []), ("label", ["labels=few.csv"]), ("compare", [])):
-        yield name, target, [f"data={data}", f"name={Path(data).stem}-{target}", *more]
-
-
-def own_data(data: Path, folder: Path) -> Iterator[Case]:
-    for rows in (10_000, 100_000):
-        X, y = make_classification(rows, 50, n_informative=20, n_classes=5, random_state=0)
-        table = pd.DataFrame(X.round(6)).add_prefix("x").assign(label=y).reset_index(names="id")
-        table.to_csv(folder / f"rows{rows}.csv", index=False)
-        yield from labelling(f"{rows:,} × 50", f"rows{rows}.csv", table[["id", "label"]], folder)
-    classes = implied_labels(list(list_pictures(unpack_eurosat(data, folder))))
-    labels = pd.DataFrame(classes.items(), columns=["id", "label"])
-    yield from labelling("EuroSAT, 3,000 pictures", "eurosat", labels, folder)
+    for target, file in (("suggest", "few"), ("label", "few"), ("compare", "labelled")):
+        yield "100,000 × 50", target, [f"data={file}.csv", f"name={target}"]
 
 
 def sampling_error(corpus: Corpus) -> Iterator[dict[str, Any]]:
@@ -95,7 +84,7 @@ def sampling_error(corpus: Corpus) -> Iterator[dict[str, Any]]:
 def main(data: Path) -> None:
     with TemporaryDirectory() as name:
         folder, rows = Path(name), []
-        for cases in (studies(data), own_data(data, folder)):
+        for cases in (studies(data), own_data(folder)):
             for given, target, settings in cases:
                 rows.append({"input": given, "target": target} | cost(folder, target, settings))
                 print(*rows[-1].values(), sep="; ", file=sys.stderr)

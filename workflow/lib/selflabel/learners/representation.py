@@ -195,11 +195,11 @@ class Relevance:
         """For each group: the log Bayes factor that the classes' means differ, and by how much."""
         n, (_, codes, sizes) = len(codes), np.unique(codes, return_inverse=True, return_counts=True)
         members = sparse.csr_array((1 / np.sqrt(sizes[codes]), (codes, np.arange(n))))
-        total, between = (
+        total, explained = (
             np.bincount(self._group_of, (squares - scaled.sum(axis=0) ** 2 / n) * self._factors**2)
             for squares in ((scaled**2).sum(axis=0), ((members @ scaled) ** 2).sum(axis=0))
         )
-        between = between / ((total / self._freedoms + 2) / (n + 1))
+        between = explained / ((total / self._freedoms + 2) / (n + 1))
         expected = self._freedoms * (len(sizes) - 1)
         effects = np.array([[0.1], [0.5], [2]]) * n / len(sizes) / self._freedoms
         factors = (between * effects / (1 + effects) - expected * np.log1p(effects)) / 2
