@@ -13,44 +13,46 @@ seconds-between-status-checks: 5
 default-resources:
   # slurm_account: my_project
   # slurm_partition: short
-  mem_mb: int((700 + 8 * input.size_mb) * attempt)
-  runtime: int((5 + input.size_mb / 20) * attempt**2)
+  mem_mb: 1500 * attempt
+  runtime: 5 * attempt**2
 
 set-resources:
   # These hold one picture at a time, and take longer with the number of pictures.
   palette: &pictures
-    mem_mb: 1500 * attempt
     runtime: 30 * attempt**2
   quantize: *pictures
   cut_tiles: &tiles
-    mem_mb: 1500 * attempt
     runtime: 10 * attempt**2
   correlogram: *tiles
   histogram: *tiles
   join_views: *tiles
-  typicalness: *tiles
-  bags: *tiles
-  # A shard has a limited number of items. Sorting copies every picture.
+  # These hold all rows at once, or train many models.
+  corpus: &rows
+    mem_mb: 3000 * attempt
+    runtime: 15 * attempt**2
+  typicalness: *rows
+  bags: *rows
+  features_table: *rows
+  cotraining_variant: *rows
+  run_set: &sets
+    runtime: 15 * attempt**2
+  selftraining_variant: *sets
+  # The rest are never packed, so their requests can grow with their input.
   describe_items: &items
     mem_mb: int((2000 + 4 * input.size_mb) * attempt)
     runtime: 30 * attempt**2
   embed_tiles: *items
+  join_items: *items
   sort_pictures: *items
-  # These train many models.
-  run_set: &training
-    mem_mb: int((1000 + 8 * input.size_mb) * attempt)
-    runtime: int((10 + input.size_mb) * attempt**2)
-  selftraining_variant: *training
-  cotraining_variant: *training
-  compare_methods: *training
   suggest_items: &learning
     mem_mb: int((2000 + 8 * input.size_mb) * attempt)
     runtime: int((15 + input.size_mb / 5) * attempt**2)
   fit_model: *learning
   label_items: *learning
+  compare_methods: *learning
 
-# Most steps take a second, so they are packed. A step whose request depends on input.size_mb must
-# not share a pack with the step that makes its input: Snakemake would leave that request out.
+# Most steps take a second, so they are packed. A packed step's request must not depend on
+# input.size_mb: Snakemake may add up the pack before that input exists, and then leaves it out.
 groups:
   palette: features
   quantize: features

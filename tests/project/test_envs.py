@@ -51,3 +51,10 @@ def test_the_package_depends_on_what_the_jobs_import():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     names = {re.match(r"[\w-]+", entry)[0] for entry in listed}
     assert set(DISTRIBUTIONS.values()) <= names <= set(PINS)
+
+
+def test_no_packed_step_asks_slurm_by_the_size_of_an_input_that_may_not_exist_yet():
+    profile = yaml.safe_load((ROOT / "profiles/slurm/config.yaml").read_text())
+    requests = [profile["set-resources"].get(rule) for rule in profile["groups"]]
+    assert "input" not in str([profile["default-resources"], *requests])
+    assert "input.size_mb" in str(profile["set-resources"])
