@@ -76,7 +76,8 @@ def sampling_error(corpus: Corpus) -> Iterator[dict[str, Any]]:
             errors = abs(exact - sampled)[members]
             row = {"class": name, "tiles": members.sum()}
             row |= {"mean error": errors.mean(), "largest error": errors.max()}
-            for bag, rows in bags[0].items():
+            for bag in ("typical", "untypical"):
+                rows = bags[0][bag]
                 row[f"{bag} bag kept"] = np.isin(rows[members[rows]], bags[1][bag]).mean()
             yield row
 
