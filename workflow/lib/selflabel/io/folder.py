@@ -65,9 +65,9 @@ class Listing:
 
     def files(self, ids: Collection[str] | None = None) -> Iterator[io.BytesIO]:
         """Each picture's bytes, if they are still those that were listed."""
-        paths = self.paths
-        for name in paths if ids is None else ids:
-            path = Path(paths[name])
+        folder = folder_of(self.data)
+        for name in self.checksums if ids is None else ids:
+            path = folder / name
             file = io.BytesIO(path.read_bytes() if path.is_file() else b"")
             if hashlib.sha256(file.getbuffer()).hexdigest() != self.checksums[name]:
                 raise InputError(f"{path} changed during the run. Run the command again.")
