@@ -120,10 +120,6 @@ def peer_vectors(folder: Path, name: str) -> np.ndarray:
     return stored["full"]
 
 
-def unpack_eurosat(folder: Path, target: Path) -> Path:
-    return _unpack(folder, "eurosat", target)
-
-
 def _unpack(folder: Path, name: str, target: Path) -> Path:
     with tarfile.open(folder / ARCHIVES[name]) as archive:
         archive.extractall(target, filter="data")

@@ -1,6 +1,6 @@
 from selflabel.dataset import Dataset
+from selflabel.io.versions import save_json
 from selflabel.jobs import logged
-from selflabel.storage import save_json
 from selflabel.studies.compare import compare_methods
 
 with logged(snakemake.log[0]):

@@ -1,7 +1,7 @@
 import numpy as np
 
+from selflabel.io.versions import save_json
 from selflabel.jobs import logged
-from selflabel.storage import save_json
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.typicalness import describe_bags, fill_bags, overall_typicalness
 

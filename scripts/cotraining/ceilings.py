@@ -1,5 +1,5 @@
+from selflabel.io.versions import save_json
 from selflabel.jobs import logged
-from selflabel.storage import save_json
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.cotraining import run_ceilings
 

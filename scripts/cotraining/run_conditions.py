@@ -1,7 +1,7 @@
 import numpy as np
 
+from selflabel.io.versions import save_json
 from selflabel.jobs import logged
-from selflabel.storage import save_json
 from selflabel.studies.conditions import conditions_of
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.cotraining import run_conditions

@@ -1,10 +1,10 @@
 import pandas as pd
 
+from selflabel.io.versions import load_json
 from selflabel.jobs import logged
 from selflabel.reports.cotraining import cotraining_tables
 from selflabel.reports.results import read_result
 from selflabel.reports.table_formats import write_tables
-from selflabel.storage import load_json
 
 with logged(snakemake.log[0]):
     runs, ceilings = read_result(snakemake.input.runs), read_result(snakemake.input.ceilings)

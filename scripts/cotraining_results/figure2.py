@@ -1,9 +1,10 @@
 import numpy as np
 
+from selflabel.io.versions import load_json
 from selflabel.jobs import logged
 from selflabel.reports.figures.style import save_figure
 from selflabel.reports.figures.typicalness import choose_examples, draw_examples
-from selflabel.storage import load_each, load_json
+from selflabel.storage import load_each
 from selflabel.studies.corpus import Corpus
 from selflabel.studies.typicalness import overall_typicalness
 

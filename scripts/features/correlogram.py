@@ -1,7 +1,8 @@
 import numpy as np
 
+from selflabel.io.versions import load_json
 from selflabel.jobs import logged
-from selflabel.storage import load_each, load_json
+from selflabel.storage import load_each
 from selflabel.views.correlogram import correlogram_features
 
 with logged(snakemake.log[0]):

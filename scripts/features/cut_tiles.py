@@ -1,6 +1,7 @@
 from selflabel.io.folder import Listing
+from selflabel.io.versions import save_json
 from selflabel.jobs import logged
-from selflabel.storage import load_each, save_each, save_json
+from selflabel.storage import load_each, save_each
 from selflabel.views.tiles import cut, tile_ids
 
 with logged(snakemake.log[0]):

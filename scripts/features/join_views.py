@@ -1,8 +1,8 @@
 import numpy as np
 
 from selflabel.dataset import Dataset
+from selflabel.io.versions import load_json
 from selflabel.jobs import logged
-from selflabel.storage import load_json
 from selflabel.views.correlogram import CORRELOGRAM_COLUMNS
 from selflabel.views.tiles import histogram_columns
 

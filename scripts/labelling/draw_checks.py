@@ -13,9 +13,7 @@ with logged(snakemake.log[0]):
     rows = [unlabelled[item] for item in drawn if item not in labels.checked]
     # Once items are added the draw changes, but checks of an earlier one still count.
     history = folder / "history" / "drawn.json"
-    contents = (
-        items.table.row_checksums(rows) if items.table and items.numbered else [""] * len(rows)
-    )
+    contents = items.checksums_of(rows)
     pairs = {*map(tuple, load_record(history).get("items", []))}
     save_json(
         {"items": sorted(pairs | {*zip([items.ids[r] for r in rows], contents, strict=True)})},

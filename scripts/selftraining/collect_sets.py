@@ -1,8 +1,8 @@
 import pandas as pd
 
 from selflabel.io.spreadsheets import write_csv
+from selflabel.io.versions import load_json
 from selflabel.jobs import logged
-from selflabel.storage import load_json
 
 with logged(snakemake.log[0]):
     shards = [load_json(path) for path in snakemake.input]

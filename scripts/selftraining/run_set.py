@@ -1,7 +1,7 @@
 import numpy as np
 
+from selflabel.io.versions import save_json
 from selflabel.jobs import logged
-from selflabel.storage import save_json
 from selflabel.studies.selftraining import run_set
 
 with logged(snakemake.log[0]):

@@ -1,8 +1,8 @@
 import numpy as np
 
 from selflabel.dataset import Dataset
+from selflabel.io.versions import save_json
 from selflabel.jobs import logged
-from selflabel.storage import save_json
 from selflabel.studies.variants import rows_or_reason, with_pretrained_view
 
 with logged(snakemake.log[0]):

@@ -1,9 +1,9 @@
 from selflabel.io.spreadsheets import write_csv
+from selflabel.io.versions import save_json
 from selflabel.jobs import logged
 from selflabel.reports.sweep_runs import load_sweep
 from selflabel.reports.sweeps import answer, effects
 from selflabel.reports.table_formats import write_tables
-from selflabel.storage import save_json
 
 with logged(snakemake.log[0]):
     sweep, significance = snakemake.params.sweep, snakemake.params.significance

@@ -1,11 +1,11 @@
 from pathlib import Path
 
+from selflabel.io.versions import load_json
 from selflabel.jobs import logged
 from selflabel.reports.pages import write_report
 from selflabel.reports.results import read_results
 from selflabel.reports.sweep_runs import remove_dropped
 from selflabel.reports.sweeps import summary
-from selflabel.storage import load_json
 
 with logged(snakemake.log[0]):
     remove_dropped(snakemake.input.answers, Path(snakemake.output.page).parent)

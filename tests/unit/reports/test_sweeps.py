@@ -6,10 +6,10 @@ import pytest
 from scipy import stats
 
 from made_up_runs import sweep_runs
+from selflabel.io.versions import save_json
 from selflabel.reports.statistics import paired
 from selflabel.reports.sweep_runs import load_sweep, remove_dropped
 from selflabel.reports.sweeps import answer, effects, summary
-from selflabel.storage import save_json
 
 LUCK = np.array([0.5, 0.8, 0.6, 0.7])
 GAIN = np.array([0.02, 0.03, 0.01, 0.02])

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from selflabel.io.versions import load_json, save_json
+from selflabel.io.versions import load_json
 
-__all__ = ["load_json", "save_json"]
 Rows = list[dict[str, Any]]
 _ARRAY = "\0array"  # no key of a user's can be mistaken for it
 

@@ -50,6 +50,10 @@ class Items:
     def row_checksums(self) -> list[str]:
         return self.table.row_checksums() if self.table else []
 
+    def checksums_of(self, rows: list[int]) -> list[str]:
+        """What is stored beside these items' ids: a checksum if they are row numbers, else ""."""
+        return self.table.row_checksums(rows) if self.table and self.numbered else [""] * len(rows)
+
 
 def results_folder(work_file: str | Path) -> Path:
     """results/NAME, from any file under its work/."""

@@ -121,8 +121,9 @@ def _target(
             return _shown(source.folder, ["work/read.txt", *files_of(source)])
 
     def checked(wildcards: Any) -> list[str]:
-        with without_traceback():
-            check(plan, source) if check else None
+        if check:
+            with without_traceback():
+                check(plan, source)
         return []
 
     return [files, checked]

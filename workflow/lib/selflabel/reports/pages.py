@@ -8,9 +8,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from selflabel.home import HOME
+from selflabel.io.versions import save_json
 from selflabel.reports.results import pair_name
 from selflabel.reports.table_formats import as_text
-from selflabel.storage import save_json
 
 
 def render(template: str, **values: Any) -> str:

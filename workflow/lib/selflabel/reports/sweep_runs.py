@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from selflabel.io.versions import load_json
 from selflabel.reports.results import start_name
-from selflabel.storage import load_json
 
 MEASURES = ["accuracy", "balanced_accuracy"]
 EVERYTHING = "all starts"

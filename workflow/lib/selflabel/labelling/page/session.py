@@ -87,8 +87,7 @@ class Session:
             if kind == "skip":  # which must not wipe out a label from another tab
                 rows = [row for row in rows if self.items.ids[row] not in known]
             standing = {(each.id, each.row_checksum): each for each in read_annotations(self.path)}
-            table, step = self.items.table, []
-            checksums = table.row_checksums(rows) if table and table.numbered else [""] * len(rows)
+            checksums, step = self.items.checksums_of(rows), []
             for row, checksum in zip(rows, checksums, strict=True):
                 item = self.items.ids[row]
                 # Learning from a corrected check would take the model's mistakes out of the check.
